@@ -1,0 +1,1 @@
+//! The display that completes the most tasks with a given set of tiles.

@@ -1,0 +1,24 @@
+//! Picks the processor's bit instructions at run time, so that one build runs on any x86-64.
+
+/// Runs `work`, compiled for POPCNT, BMI and AVX2 if this processor has them.
+///
+/// Only inlined code benefits, so the closure and all that it calls are `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+        fn with_extensions<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
+        if has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2") {
+            // SAFETY: the processor has every extension that the function was compiled for.
+            #[allow(unsafe_code)]
+            return unsafe { with_extensions(work) };
+        }
+    }
+    work()
+}

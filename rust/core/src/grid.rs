@@ -1,0 +1,146 @@
+//! Where the tiles of a display lie, and which cells are free.
+
+use std::fmt;
+
+use crate::mask::{Mask, Ring};
+
+/// A place for a tile. The first tile lies at 0,0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    /// Grows to the right.
+    pub x: i16,
+    /// Grows downward.
+    pub y: i16,
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// The geometry of a display.
+///
+/// The tile on a cell is the one that is both in its column and in its row. Coordinates wrap
+/// around at the mask's width, which no display and its free cells can span.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid<M: Mask> {
+    columns: Ring<M, M>,
+    rows: Ring<M, M>,
+    /// For each row, the columns of its free cells.
+    free: Ring<M, M>,
+    num_free: usize,
+    /// No free cell lies left of, or above, this one.
+    corner: Cell,
+}
+
+impl<M: Mask> Grid<M> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let empty = Ring::filled(M::EMPTY);
+        let mut grid =
+            Self { columns: empty, rows: empty, free: empty, num_free: 1, corner: Cell::default() };
+        grid.free[0] = M::bit(0);
+        grid
+    }
+
+    /// The tiles above, left of, right of and below a cell: one or none each.
+    #[inline(always)]
+    pub fn neighbors(&self, Cell { x, y }: Cell) -> [M; 4] {
+        let at = |x: i16, y: i16| self.columns[x as usize] & self.rows[y as usize];
+        [at(x, y - 1), at(x - 1, y), at(x + 1, y), at(x, y + 1)]
+    }
+
+    /// Puts `tile`, a set of one, on a free cell.
+    #[inline(always)]
+    pub fn occupy(&mut self, cell: Cell, tile: M) {
+        let Cell { x, y } = cell;
+        let [above, left, right, below] = self.neighbors(cell);
+        let opened = |x: i16, neighbor: M| M::bit(x as usize).only_if(neighbor.is_empty());
+        self.open(y - 1, opened(x, above));
+        self.open(y, opened(x - 1, left) | opened(x + 1, right));
+        self.open(y + 1, opened(x, below));
+        self.free[y as usize] &= !M::bit(x as usize);
+        self.num_free -= 1;
+        self.columns[x as usize] |= tile;
+        self.rows[y as usize] |= tile;
+        self.corner = Cell { x: self.corner.x.min(x - 1), y: self.corner.y.min(y - 1) };
+    }
+
+    #[inline(always)]
+    fn open(&mut self, y: i16, columns: M) {
+        let row = &mut self.free[y as usize];
+        self.num_free += (columns & !*row).count();
+        *row |= columns;
+    }
+
+    #[inline(always)]
+    pub fn num_free(&self) -> usize {
+        self.num_free
+    }
+
+    #[inline(always)]
+    pub fn is_free(&self, Cell { x, y }: Cell) -> bool {
+        let spanned = |at: i16, from: i16| (from..from + M::BITS as i16).contains(&at);
+        spanned(x, self.corner.x)
+            && spanned(y, self.corner.y)
+            && !(self.free[y as usize] & M::bit(x as usize)).is_empty()
+    }
+
+    /// The free cells of a row, as distances from the corner's column.
+    #[inline(always)]
+    fn free_in_row(&self, y: i16) -> M {
+        self.free[y as usize].rotated(self.corner.x as usize)
+    }
+
+    /// The free cells in reading order.
+    #[inline(always)]
+    pub fn free_cells(&self) -> FreeCells<'_, M> {
+        let y = self.corner.y;
+        FreeCells { grid: self, y, row: self.free_in_row(y), left: self.num_free }
+    }
+
+    /// Free cell number `index` in reading order.
+    #[inline(always)]
+    pub fn free_cell(&self, mut index: usize) -> Cell {
+        debug_assert!(index < self.num_free);
+        let mut y = self.corner.y;
+        while let Some(rest) = index.checked_sub(self.free[y as usize].count()) {
+            index = rest;
+            y += 1;
+        }
+        let mut row = self.free_in_row(y);
+        for _ in 0..index {
+            row = row.without_lowest();
+        }
+        Cell { x: self.corner.x + row.lowest() as i16, y }
+    }
+}
+
+/// The iterator of [`Grid::free_cells`].
+pub(crate) struct FreeCells<'a, M: Mask> {
+    grid: &'a Grid<M>,
+    y: i16,
+    row: M,
+    left: usize,
+}
+
+impl<M: Mask> Iterator for FreeCells<'_, M> {
+    type Item = Cell;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        self.left = self.left.checked_sub(1)?;
+        // Every row of a display has a free cell at its end, so one step finds the next cell.
+        let is_spent = self.row.is_empty();
+        self.y += i16::from(is_spent);
+        self.row |= self.grid.free_in_row(self.y).only_if(is_spent);
+        let x = self.grid.corner.x + self.row.lowest() as i16;
+        self.row = self.row.without_lowest();
+        Some(Cell { x, y: self.y })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}

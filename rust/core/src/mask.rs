@@ -1,0 +1,139 @@
+//! Bit sets of two widths, so that one implementation serves usual and extreme displays.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
+
+/// Serves every game of the standard deck.
+pub(crate) type Narrow = u64;
+/// Serves any display of any deck.
+pub(crate) type Wide = ethnum::U256;
+
+/// A set of small numbers: tiles by their order of placement, or the columns of a row.
+pub(crate) trait Mask:
+    Copy
+    + Eq
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + 'static
+{
+    const BITS: usize;
+    const EMPTY: Self;
+    /// The most tiles in a display. A line of them has a free cell at each end.
+    const CAPACITY: usize = Self::BITS - 2;
+
+    /// An array with one item for each bit.
+    type Array<T: Copy + Send + Sync>: Copy + Send + Sync + AsRef<[T]> + AsMut<[T]>;
+
+    fn array<T: Copy + Send + Sync>(item: T) -> Self::Array<T>;
+    /// The set of `index` alone, modulo `BITS`.
+    fn bit(index: usize) -> Self;
+    fn count(self) -> usize;
+    /// The lowest member, or `BITS` if there is none.
+    fn lowest(self) -> usize;
+    fn without_lowest(self) -> Self;
+    /// Subtracts `by` from every member, modulo `BITS`.
+    fn rotated(self, by: usize) -> Self;
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    /// This set if `keep`, or else the empty one, without a branch to mispredict.
+    #[inline(always)]
+    fn only_if(self, keep: bool) -> Self {
+        std::hint::select_unpredictable(keep, self, Self::EMPTY)
+    }
+
+    /// The members, lowest first.
+    #[inline(always)]
+    fn members(self) -> Members<Self> {
+        Members(self)
+    }
+}
+
+macro_rules! impl_mask {
+    ($mask:ty, $bits:literal, $zero:expr, $one:expr) => {
+        impl Mask for $mask {
+            const BITS: usize = $bits;
+            const EMPTY: Self = $zero;
+            type Array<T: Copy + Send + Sync> = [T; $bits];
+
+            #[inline(always)]
+            fn array<T: Copy + Send + Sync>(item: T) -> [T; $bits] {
+                [item; $bits]
+            }
+            #[inline(always)]
+            fn bit(index: usize) -> Self {
+                $one << (index % $bits) as u32
+            }
+            #[inline(always)]
+            fn count(self) -> usize {
+                self.count_ones() as usize
+            }
+            #[inline(always)]
+            fn lowest(self) -> usize {
+                self.trailing_zeros() as usize
+            }
+            #[inline(always)]
+            fn without_lowest(self) -> Self {
+                self & self.wrapping_sub($one)
+            }
+            #[inline(always)]
+            fn rotated(self, by: usize) -> Self {
+                self.rotate_right((by % $bits) as u32)
+            }
+        }
+    };
+}
+
+impl_mask!(Narrow, 64, 0, 1u64);
+impl_mask!(Wide, 256, Wide::ZERO, Wide::ONE);
+
+/// The iterator of [`Mask::members`].
+pub(crate) struct Members<M>(M);
+
+impl<M: Mask> Iterator for Members<M> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let lowest = self.0.lowest();
+        self.0 = self.0.without_lowest();
+        Some(lowest)
+    }
+}
+
+/// An array as long as `M` is wide, whose index wraps around and so needs no bounds check.
+#[derive(Clone, Copy)]
+pub(crate) struct Ring<M: Mask, T: Copy + Send + Sync>(M::Array<T>);
+
+impl<M: Mask, T: Copy + Send + Sync> Ring<M, T> {
+    #[inline(always)]
+    pub fn filled(item: T) -> Self {
+        Self(M::array(item))
+    }
+}
+
+impl<M: Mask, T: Copy + Send + Sync> Index<usize> for Ring<M, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        &self.0.as_ref()[index % M::BITS]
+    }
+}
+
+impl<M: Mask, T: Copy + Send + Sync> IndexMut<usize> for Ring<M, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.0.as_mut()[index % M::BITS]
+    }
+}

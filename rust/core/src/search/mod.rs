@@ -1,0 +1,1 @@
+//! A bot that looks ahead, from public information alone.

@@ -1,0 +1,99 @@
+//! Whole games between built-in bots, with no move list, history or allocation.
+
+use std::ops::Range;
+
+use crate::cpu::accelerated;
+use crate::error::require;
+use crate::game::with_state;
+use crate::mask::Mask;
+use crate::rng::bot_bits;
+use crate::state::State;
+use crate::{Bot, Game, SetupError, SplitMix64, Table};
+
+/// A numbered series of games. Each depends on this and on its number alone.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// The game to play on from, with its unseen tiles shuffled anew each time.
+    pub start: &'a Game,
+    /// Whether to deal new games instead, with the deck, players and discs of `start`.
+    pub fresh: bool,
+    /// A bot for each seat.
+    pub bots: &'a [Bot],
+    /// The seed that the games' seeds are drawn from.
+    pub seed: u64,
+    /// Whether to fill [`Outcome::owners`].
+    pub owners: bool,
+}
+
+/// How a game of a [`Run`] ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome<'a> {
+    /// The table at the end.
+    pub table: &'a Table,
+    /// The number of moves after the start.
+    pub num_moves: usize,
+    /// For each tile by ascending id, the player who took it, or -1. Empty unless asked for.
+    pub owners: &'a [i8],
+}
+
+impl Run<'_> {
+    /// Plays the games with these numbers, and reports each as it ends.
+    pub fn play(
+        &self,
+        games: Range<u64>,
+        mut report: impl FnMut(Outcome<'_>),
+    ) -> Result<(), SetupError> {
+        let table = self.start.table();
+        require(self.bots.len() == table.num_players(), "a run has one bot for each seat")?;
+        let start = match self.fresh {
+            true => {
+                Game::new(self.start.deck().clone(), table.num_players(), table.discs(), &[], 0)?
+            }
+            false => self.start.position(),
+        };
+        with_state!(&start.state, start => accelerated(
+            #[inline(always)]
+            || self.play_from(start, games, &mut report),
+        ));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play_from<M: Mask>(
+        &self,
+        start: &State<M>,
+        games: Range<u64>,
+        report: &mut dyn FnMut(Outcome<'_>),
+    ) {
+        let mut state = start.clone();
+        let mut owners = vec![-1; if self.owners { start.deck.tiles().len() } else { 0 }];
+        for number in games {
+            let seed = SplitMix64::output(self.seed, number);
+            if self.fresh {
+                state.restart(seed);
+            } else {
+                state.restore(start);
+                state.determinize(seed);
+            }
+            let mut num_moves = 0;
+            while !state.table.is_over {
+                let bot = self.bots[state.table.current_player()];
+                state.play_unchecked(bot.choose_in(&state, bot_bits(seed, num_moves)));
+                num_moves += 1;
+            }
+            if self.owners {
+                find_owners(&state, &mut owners);
+            }
+            report(Outcome { table: &state.table, num_moves, owners: &owners });
+        }
+    }
+}
+
+fn find_owners<M: Mask>(state: &State<M>, owners: &mut [i8]) {
+    owners.fill(-1);
+    for (player, display) in state.displays.iter().enumerate() {
+        for index in display.placed().filter_map(|placed| state.deck.index_of(placed.id)) {
+            owners[index] = player as i8;
+        }
+    }
+}

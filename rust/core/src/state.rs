@@ -1,0 +1,178 @@
+//! A game at one moment, without its history: what playouts and searches copy.
+
+use std::sync::Arc;
+
+use crate::display::Display;
+use crate::error::require;
+use crate::mask::Mask;
+use crate::pile::Pile;
+use crate::solo::Solo;
+use crate::track::{MAX_PLAYERS, Track};
+use crate::wheel::SLOTS;
+use crate::{Cell, Deck, Move, Refusal, SetupError, Table, TileId, Wheel};
+
+/// What the players can see of a game in progress.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// Each player's tiles, in an order in which they could have been placed.
+    pub displays: Vec<Vec<(TileId, Cell)>>,
+    /// The tile on each slot.
+    pub wheel: [Option<TileId>; SLOTS],
+    /// The moon's slot.
+    pub moon: usize,
+    /// Every player. Among those at equal times, the earlier one moves first.
+    pub turn_order: Vec<usize>,
+    /// What phase 1 of a solo game scored, if it has ended.
+    pub note: Option<u16>,
+}
+
+#[derive(Clone)]
+pub(crate) struct State<M: Mask> {
+    pub deck: Arc<Deck>,
+    pub pile: Pile,
+    pub table: Table,
+    pub displays: Vec<Display<M>>,
+}
+
+impl<M: Mask> State<M> {
+    pub fn new(deck: Arc<Deck>, num_players: usize, discs: u8, pile: Pile) -> Self {
+        let table = Table::new(num_players, discs, pile.tiles());
+        Self { deck, pile, table, displays: vec![Display::new(); num_players] }
+    }
+
+    /// The state that shows `layout`, with the unseen tiles sorted.
+    pub fn from_layout(deck: Arc<Deck>, discs: u8, layout: &Layout) -> Result<Self, SetupError> {
+        let players = 0..layout.displays.len();
+        let order = &layout.turn_order;
+        let is_listed = order.len() == players.len() && players.clone().all(|p| order.contains(&p));
+        require(is_listed, "the turn order lists every player once")?;
+        require(layout.wheel.get(layout.moon) == Some(&None), "the moon is on an empty slot")?;
+        require(layout.note < Some(1 << 14), "a note is under 16,384")?;
+
+        let placed = layout.displays.iter().flatten().map(|&(id, _)| id);
+        let seen: Vec<TileId> = placed.chain(layout.wheel.into_iter().flatten()).collect();
+        let mut pile = Pile::sorted(&deck);
+        pile.deal(0, &seen)?;
+
+        let mut state = Self::new(deck, players.len(), discs, pile);
+        let Self { deck, table, displays, .. } = &mut state;
+        let mut costs = [0; MAX_PLAYERS];
+        for (player, tiles) in layout.displays.iter().enumerate() {
+            displays[player] = Display::of(tiles.iter().map(|&(id, cell)| (deck[id], cell)))?;
+            costs[player] = tiles.iter().map(|&(id, _)| u16::from(deck[id].cost)).sum();
+            table.discs_left[player] =
+                usize::from(discs).saturating_sub(displays[player].num_completed) as u8;
+        }
+        match &mut table.solo {
+            Some(solo) => *solo = Solo { cost: costs[0], note: layout.note },
+            None => table.track = Track::new(order, costs),
+        }
+        table.wheel = Wheel::new(layout.wheel, layout.moon);
+        table.pile_size = (deck.tiles().len() - seen.len()) as u8;
+        table.is_over = table.wheel.num_tiles() == 0 || table.discs_left.contains(&0);
+        Ok(state)
+    }
+
+    /// Becomes a copy of another state of the same game, without allocating.
+    #[inline(always)]
+    pub fn restore(&mut self, other: &Self) {
+        (self.pile, self.table) = (other.pile, other.table);
+        self.displays.copy_from_slice(&other.displays);
+    }
+
+    /// Starts over, with the whole deck shuffled by `seed`.
+    #[inline(always)]
+    pub fn restart(&mut self, seed: u64) {
+        self.pile = Pile::sorted(&self.deck);
+        self.pile.shuffle(0, seed);
+        self.table = Table::new(self.table.num_players(), self.table.discs, self.pile.tiles());
+        for display in &mut self.displays {
+            display.clear();
+        }
+    }
+
+    /// The number of tiles that have left the pile.
+    #[inline(always)]
+    pub fn num_drawn(&self) -> usize {
+        self.pile.tiles().len() - self.table.pile_size()
+    }
+
+    /// Replaces the pile by the sorted unseen tiles, shuffled by `seed`.
+    #[inline(always)]
+    pub fn determinize(&mut self, seed: u64) {
+        self.pile.sort(self.num_drawn());
+        self.pile.shuffle(self.num_drawn(), seed);
+    }
+
+    /// The display of the player to move.
+    #[inline(always)]
+    pub fn display(&self) -> &Display<M> {
+        &self.displays[self.table.current_player()]
+    }
+
+    #[inline(always)]
+    pub fn num_moves(&self) -> usize {
+        if self.table.is_over {
+            return 0;
+        }
+        let places = self.table.wheel.offer_size() * self.display().grid.num_free();
+        places + usize::from(self.table.other_move().is_some())
+    }
+
+    /// Legal move number `index`, which is below `num_moves()`.
+    #[inline(always)]
+    pub fn nth_move(&self, index: usize) -> Move {
+        let (wheel, grid) = (&self.table.wheel, &self.display().grid);
+        let cells = grid.num_free();
+        if index >= wheel.offer_size() * cells {
+            return if self.table.solo.is_some() { Move::EndPhase } else { Move::Refill };
+        }
+        let offered = usize::from(index >= cells) + usize::from(index >= 2 * cells);
+        Move::Place(wheel.offered(offered), grid.free_cell(index - offered * cells))
+    }
+
+    #[inline(always)]
+    pub fn check(&self, chosen: Move) -> Result<(), Refusal> {
+        match chosen {
+            _ if self.table.is_over => Err(Refusal::GameOver),
+            Move::Place(id, _) if !self.table.wheel.offer().any(|other| other == id) => {
+                Err(Refusal::NotOnOffer)
+            }
+            Move::Place(_, cell) if !self.display().grid.is_free(cell) => Err(Refusal::CellNotFree),
+            Move::Place(..) => Ok(()),
+            Move::Refill => self.table.check_refill(),
+            Move::EndPhase => self.table.check_end_phase(),
+        }
+    }
+
+    /// Plays a move that is known to be legal.
+    #[inline(always)]
+    pub fn play_unchecked(&mut self, chosen: Move) {
+        debug_assert_eq!(self.check(chosen), Ok(()));
+        if let Move::Place(id, cell) = chosen {
+            let (tile, display) = (&self.deck[id], &mut self.displays[self.table.current_player()]);
+            display.place(tile, cell);
+            self.table.take(tile, display.num_completed, self.pile.tiles());
+        } else {
+            self.table.end_phase();
+            self.table.refill(self.pile.tiles());
+        }
+    }
+
+    /// Counts the sequences of `depth` legal moves, or gives up when `stop` says so.
+    pub fn perft(&self, depth: usize, stop: &mut impl FnMut() -> bool) -> Option<u64> {
+        match depth {
+            0 => return Some(1),
+            1 => return Some(self.num_moves() as u64),
+            _ if stop() => return None,
+            _ => {}
+        }
+        let (mut next, mut count) = (self.clone(), 0);
+        for index in 0..self.num_moves() {
+            next.restore(self);
+            next.play_unchecked(self.nth_move(index));
+            count += next.perft(depth - 1, stop)?;
+        }
+        Some(count)
+    }
+}

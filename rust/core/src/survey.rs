@@ -1,0 +1,43 @@
+//! Everything that the rules say about a display that belongs to no game.
+
+use crate::display::Display;
+use crate::mask::{Mask, Narrow, Wide};
+use crate::{Cell, Deck, SetupError, Tile, TileId};
+
+/// The chains, support, completed tasks and free cells of a display.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Survey {
+    /// For each tile, the index of the first tile of its chain.
+    pub chains: Vec<usize>,
+    /// For each tile, its support by color.
+    pub support: Vec<[usize; 4]>,
+    /// The completed tasks as sorted pairs of tile and task index.
+    pub completed: Vec<(TileId, usize)>,
+    /// The free cells in reading order.
+    pub free_cells: Vec<Cell>,
+}
+
+impl Survey {
+    /// Surveys up to 128 tiles, listed in an order in which they could have been placed.
+    pub fn of(tiles: &[(Tile, Cell)]) -> Result<Self, SetupError> {
+        if tiles.len() <= Narrow::CAPACITY {
+            survey::<Narrow>(tiles)
+        } else {
+            survey::<Wide>(tiles)
+        }
+    }
+}
+
+fn survey<M: Mask>(tiles: &[(Tile, Cell)]) -> Result<Survey, SetupError> {
+    let deck =
+        (!tiles.is_empty()).then(|| Deck::new(tiles.iter().map(|&(tile, _)| tile).collect()));
+    let deck = deck.transpose()?;
+    let display = Display::<M>::of(tiles.iter().copied())?;
+    let support = |index| display.count_colors(display.tiles[index].reach & !M::bit(index));
+    Ok(Survey {
+        chains: (0..display.len).map(|index| display.chain(index).lowest()).collect(),
+        support: (0..display.len).map(support).collect(),
+        completed: deck.map(|deck| display.completed(&deck)).unwrap_or_default(),
+        free_cells: display.grid.free_cells().collect(),
+    })
+}

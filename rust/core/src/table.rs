@@ -1,0 +1,192 @@
+//! All of a game but its displays and the order of its pile.
+
+use crate::solo::Solo;
+use crate::track::{MAX_PLAYERS, Track};
+use crate::{Move, Refusal, Tile, TileId, Wheel};
+
+/// The wheel, the times, the discs and the result. It is small, and copies as plain bytes.
+///
+/// Methods that take a player panic if there is no such seat.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    pub(crate) wheel: Wheel,
+    pub(crate) track: Track,
+    pub(crate) solo: Option<Solo>,
+    pub(crate) discs_left: [u8; MAX_PLAYERS],
+    pub(crate) discs: u8,
+    pub(crate) num_players: u8,
+    pub(crate) pile_size: u8,
+    pub(crate) is_over: bool,
+}
+
+impl Table {
+    /// The table before the first move, with the wheel filled from `pile`.
+    #[inline(always)]
+    pub(crate) fn new(num_players: usize, discs: u8, pile: &[TileId]) -> Self {
+        let mut table = Self {
+            wheel: Wheel::default(),
+            track: Track::new(&[0, 1, 2, 3][..num_players], [0; MAX_PLAYERS]),
+            solo: (num_players == 1).then(Solo::default),
+            discs_left: [discs; MAX_PLAYERS],
+            discs,
+            num_players: num_players as u8,
+            pile_size: pile.len() as u8,
+            is_over: false,
+        };
+        table.refill(pile);
+        table
+    }
+
+    /// Plays out the taking of a tile, after which the mover has `completed` tasks in all.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, tile: &Tile, completed: usize, pile: &[TileId]) {
+        let discs_left = usize::from(self.discs).saturating_sub(completed) as u8;
+        self.discs_left[self.current_player()] = discs_left;
+        self.wheel.take(tile.id);
+        match &mut self.solo {
+            Some(solo) => solo.cost += u16::from(tile.cost),
+            None => self.track.advance(tile.cost),
+        }
+        if discs_left == 0 || self.wheel.num_tiles() == 0 {
+            let may_refill = self.note().is_none();
+            self.end_phase();
+            if discs_left > 0 && may_refill {
+                self.refill(pile);
+            }
+            self.is_over = discs_left == 0 || self.wheel.num_tiles() == 0;
+        }
+    }
+
+    /// Notes the score of phase 1, if a solo game is still in it.
+    #[inline(always)]
+    pub(crate) fn end_phase(&mut self) {
+        if let Some(solo @ Solo { note: None, .. }) = &mut self.solo {
+            solo.end_phase(self.discs_left[0]);
+        }
+    }
+
+    /// Refills the wheel from the last `pile_size` tiles of `pile`.
+    #[inline(always)]
+    pub(crate) fn refill(&mut self, pile: &[TileId]) {
+        self.pile_size -= self.wheel.refill(&pile[pile.len() - self.pile_size()..]) as u8;
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_refill(&self) -> Result<(), Refusal> {
+        match self.solo {
+            Some(_) => Err(Refusal::RefillInSolo),
+            None if self.wheel.num_tiles() > 2 => Err(Refusal::WheelTooFull),
+            None if self.pile_size == 0 => Err(Refusal::PileEmpty),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_end_phase(&self) -> Result<(), Refusal> {
+        match self.solo {
+            None => Err(Refusal::NotSolo),
+            Some(solo) if solo.may_end_phase(self.discs_left[0]) => Ok(()),
+            Some(Solo { note: Some(_), .. }) => Err(Refusal::PhaseOver),
+            Some(_) => Err(Refusal::TooFewDiscs),
+        }
+    }
+
+    /// [`Move::Refill`] or [`Move::EndPhase`], if one of them is legal.
+    #[inline(always)]
+    pub fn other_move(&self) -> Option<Move> {
+        match self.solo {
+            _ if self.is_over => None,
+            Some(_) => self.check_end_phase().is_ok().then_some(Move::EndPhase),
+            None => self.check_refill().is_ok().then_some(Move::Refill),
+        }
+    }
+
+    /// The number of players.
+    #[inline(always)]
+    pub fn num_players(&self) -> usize {
+        self.num_players.into()
+    }
+
+    /// The player who moves next, or would if the game went on.
+    #[inline(always)]
+    pub fn current_player(&self) -> usize {
+        self.track.current_player()
+    }
+
+    /// The players, the next to move first.
+    pub fn turn_order(&self) -> Vec<usize> {
+        let mut players: Vec<usize> = (0..self.num_players()).collect();
+        players.sort_by_key(|&player| self.track.place(player));
+        players
+    }
+
+    /// A player's time. It stays 0 in solo.
+    #[inline(always)]
+    pub fn time(&self, player: usize) -> u16 {
+        assert!(player < self.num_players());
+        self.track.time(player)
+    }
+
+    /// The discs that each player started with.
+    #[inline(always)]
+    pub fn discs(&self) -> u8 {
+        self.discs
+    }
+
+    /// The discs that a player has yet to place.
+    #[inline(always)]
+    pub fn discs_left(&self, player: usize) -> u8 {
+        self.discs_left[..self.num_players()][player]
+    }
+
+    /// The wheel.
+    #[inline(always)]
+    pub fn wheel(&self) -> &Wheel {
+        &self.wheel
+    }
+
+    /// The number of tiles in the pile.
+    #[inline(always)]
+    pub fn pile_size(&self) -> usize {
+        self.pile_size.into()
+    }
+
+    /// Whether the game has ended.
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    #[inline(always)]
+    fn standing(&self, player: usize) -> (u8, usize) {
+        (self.discs_left[player], self.track.place(player))
+    }
+
+    /// The players, best first, as things stand.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut players: Vec<usize> = (0..self.num_players()).collect();
+        players.sort_by_key(|&player| self.standing(player));
+        players
+    }
+
+    /// The winner of a finished game that is not solo.
+    #[inline(always)]
+    pub fn winner(&self) -> Option<usize> {
+        if !self.is_over || self.solo.is_some() {
+            return None;
+        }
+        (0..self.num_players()).min_by_key(|&player| self.standing(player))
+    }
+
+    /// What phase 1 of a solo game scored, once it has ended.
+    #[inline(always)]
+    pub fn note(&self) -> Option<u16> {
+        self.solo?.note
+    }
+
+    /// The score of a finished solo game.
+    #[inline(always)]
+    pub fn score(&self) -> Option<u16> {
+        self.solo.filter(|_| self.is_over)?.score(self.discs_left[0])
+    }
+}

@@ -1,0 +1,104 @@
+//! Tasks, packed so that one AND checks all three of a tile.
+
+use std::str::FromStr;
+
+use crate::error::require;
+use crate::{Color, SetupError};
+
+/// One to four dots, counted by color.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Task([u8; 4]);
+
+impl Task {
+    /// A task with these numbers of turquoise, blue, red and yellow dots.
+    pub fn new(dots: [u8; 4]) -> Result<Self, SetupError> {
+        let total: u32 = dots.into_iter().map(u32::from).sum();
+        require((1..=4).contains(&total), "a task has 1 to 4 dots")?;
+        Ok(Self(dots))
+    }
+
+    /// The number of dots of each color.
+    pub fn dots(self) -> [u8; 4] {
+        self.0
+    }
+}
+
+impl FromStr for Task {
+    type Err = SetupError;
+
+    /// Reads a letter for each dot, such as `TTR`.
+    fn from_str(text: &str) -> Result<Self, SetupError> {
+        let mut dots = [0u8; 4];
+        for letter in text.chars() {
+            let color = "TBRY".find(letter).ok_or(SetupError::Limit("a dot is T, B, R or Y"))?;
+            dots[color] = dots[color].saturating_add(1);
+        }
+        Self::new(dots)
+    }
+}
+
+/// The dots of up to three tasks, a bit for each.
+///
+/// A task has a lane of 20 bits, with four for each color, of which n dots set the lowest n. A
+/// support has the same form in all three lanes. So `tasks.without(support)` leaves the dots that
+/// are missing, and a task is completed when its lane is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dots(u64);
+
+const LANE: usize = 20;
+const EVERY_LANE: u64 = 1 | 1 << LANE | 1 << (2 * LANE);
+
+impl Dots {
+    pub fn of_tasks(tasks: &[Task]) -> Self {
+        let lane = |task: &Task| {
+            Color::ALL.map(|c| Self::support(c, task.0[c as usize].into()).0 & 0xFFFF).iter().sum()
+        };
+        Self(tasks.iter().rev().map(lane).fold(0, |dots, lane: u64| dots << LANE | lane))
+    }
+
+    /// The dots that a support of `count` tiles of one color serves.
+    #[inline(always)]
+    pub fn support(color: Color, count: usize) -> Self {
+        Self((((1 << count.min(4)) - 1) * EVERY_LANE) << (4 * color as usize))
+    }
+
+    /// The dots that a support of so many tiles of each color serves.
+    #[inline(always)]
+    pub fn supports(counts: [usize; 4]) -> Self {
+        let mut lane = 0;
+        for (color, count) in counts.into_iter().enumerate() {
+            lane |= ((1 << count.min(4)) - 1) << (4 * color);
+        }
+        Self(lane * EVERY_LANE)
+    }
+
+    #[inline(always)]
+    pub fn without(self, support: Self) -> Self {
+        Self(self.0 & !support.0)
+    }
+
+    /// The number of dots.
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The number of tasks that have a dot. Adding to a lane carries out of it unless it is empty.
+    #[inline(always)]
+    pub fn num_tasks(self) -> usize {
+        ((self.0 + 0xFFFF * EVERY_LANE) & (0x10000 * EVERY_LANE)).count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub fn has_color(self, color: Color) -> bool {
+        self.0 & Self::support(color, 4).0 != 0
+    }
+
+    /// Task number `index`, unless it has no dot.
+    #[inline(always)]
+    pub fn task(self, index: usize) -> Option<Task> {
+        let lane = (self.0 >> (LANE * index)) as u16;
+        let dots = |color: usize| (lane >> (4 * color) & 0xF).count_ones() as u8;
+        (lane != 0).then(|| Task([dots(0), dots(1), dots(2), dots(3)]))
+    }
+}

@@ -1,0 +1,75 @@
+//! Colors and tiles.
+
+use std::fmt;
+
+use crate::error::require;
+use crate::tasks::Dots;
+use crate::{SetupError, Task};
+
+/// The color of a tile or of a dot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Color {
+    /// Written `T`.
+    #[default]
+    Turquoise,
+    /// Written `B`.
+    Blue,
+    /// Written `R`.
+    Red,
+    /// Written `Y`.
+    Yellow,
+}
+
+impl Color {
+    /// The colors, in the order in which arrays count them.
+    pub const ALL: [Self; 4] = [Self::Turquoise, Self::Blue, Self::Red, Self::Yellow];
+}
+
+/// The number, from 1 to 9999, that tells a tile from the others of its deck.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TileId(pub u16);
+
+impl fmt::Display for TileId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A tile: a color, a cost and up to three tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub(crate) id: TileId,
+    pub(crate) color: Color,
+    pub(crate) cost: u8,
+    pub(crate) dots: Dots,
+}
+
+impl Tile {
+    /// A tile with an id from 1 to 9999 and a cost from 1 to 99.
+    pub fn new(id: TileId, color: Color, cost: u8, tasks: &[Task]) -> Result<Self, SetupError> {
+        require((1..=9999).contains(&id.0), "a tile's id is from 1 to 9999")?;
+        require((1..=99).contains(&cost), "a tile costs from 1 to 99")?;
+        require(tasks.len() <= 3, "a tile has up to 3 tasks")?;
+        Ok(Self { id, color, cost, dots: Dots::of_tasks(tasks) })
+    }
+
+    /// The tile's id.
+    pub fn id(&self) -> TileId {
+        self.id
+    }
+
+    /// The tile's color.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The time that taking the tile costs.
+    pub fn cost(&self) -> u8 {
+        self.cost
+    }
+
+    /// The tile's tasks, in order.
+    pub fn tasks(&self) -> impl Iterator<Item = Task> {
+        (0..3).map_while(|index| self.dots.task(index))
+    }
+}
