@@ -1,0 +1,97 @@
+//! What the cells of one color leave to hope for, wherever the other colors go.
+
+use std::array::from_fn;
+
+use super::budget::{Budget, Halt};
+use super::cells::{Cells, MAX_CELLS, members, subsets};
+use super::shape::Shape;
+use super::support;
+use crate::{Color, Tile};
+
+/// For each task of each tile, the cells on which the tile may yet lie and complete that task.
+#[derive(Clone, Copy)]
+pub(super) struct Hopes([[Cells; MAX_CELLS]; 3]);
+
+impl Hopes {
+    #[inline(always)]
+    pub fn and(mut self, other: &Self) -> Self {
+        for (cells, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *cells &= other;
+        }
+        self
+    }
+
+    /// The tasks that would be completed if every tile had its best cell: an upper bound.
+    #[inline(always)]
+    pub fn bound(&self) -> usize {
+        let mut bound = 0;
+        for tile in 0..MAX_CELLS {
+            let (a, b, c) = (self.0[0][tile], self.0[1][tile], self.0[2][tile]);
+            let (one, two, three) = (a | b | c, a & b | a & c | b & c, a & b & c);
+            bound += u16::from(one != 0) + u16::from(two != 0) + u16::from(three != 0);
+        }
+        bound.into()
+    }
+
+    /// Once all colors are painted, the tasks that a tile completes on a cell.
+    #[inline(always)]
+    fn completed(&self, tile: usize, cell: usize) -> u8 {
+        self.0.iter().map(|task| (task[tile] >> cell & 1) as u8).sum()
+    }
+}
+
+/// One color of a set.
+pub(super) struct Paint {
+    /// The indexes of the tiles that have it.
+    pub tiles: Vec<usize>,
+    /// For each task of each tile, its dots of this color. `None` where there is no such task.
+    dots: [[Option<u8>; MAX_CELLS]; 3],
+    /// The hopes for each set of cells that the color can take, in ascending order of the sets.
+    pub hopes: Vec<Hopes>,
+}
+
+impl Paint {
+    pub fn new(tiles: &[Tile], color: Color) -> Self {
+        let dots = |task: usize, tile: usize| {
+            tiles.get(tile)?.dots.task(task).map(|task| task.dots()[color as usize])
+        };
+        Self {
+            tiles: (0..tiles.len()).filter(|&tile| tiles[tile].color == color).collect(),
+            dots: from_fn(|task| from_fn(|tile| dots(task, tile))),
+            hopes: Vec::new(),
+        }
+    }
+
+    /// Works out the hopes for every way to put the color on this shape.
+    #[inline(always)]
+    pub fn prepare(&mut self, shape: &Shape, budget: &mut Budget) -> Result<(), Halt> {
+        self.hopes.clear();
+        for painted in subsets(shape.all(), self.tiles.len()) {
+            let around = |cells: u64| shape.around(cells as Cells).into();
+            let levels = support::levels(painted.into(), around);
+            let mut allowed = [shape.all() ^ painted; MAX_CELLS];
+            for &tile in &self.tiles {
+                allowed[tile] = painted;
+            }
+            let hope = |task: usize, tile: usize| match self.dots[task][tile] {
+                None => 0,
+                Some(0) => allowed[tile],
+                Some(dots) => allowed[tile] & levels[usize::from(dots) - 1] as Cells,
+            };
+            self.hopes.push(Hopes(from_fn(|task| from_fn(|tile| hope(task, tile)))));
+            budget.spend(5)?;
+        }
+        Ok(())
+    }
+
+    /// The most tasks that the first tiles complete on `cells`, and where the last of them lies.
+    /// `most` holds that number for every smaller set of cells.
+    #[inline(always)]
+    pub fn last_tile(&self, cells: Cells, hopes: &Hopes, most: &[u8]) -> (u8, usize) {
+        let tile = self.tiles[cells.count_ones() as usize - 1];
+        let on = |cell: usize| {
+            (most[usize::from(cells ^ 1 << cell)] + hopes.completed(tile, cell), cell)
+        };
+        members(cells).map(on).fold((0, 0), Ord::max)
+    }
+}
