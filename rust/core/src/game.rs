@@ -101,9 +101,10 @@ impl Game {
         })
     }
 
-    /// The free cells of the player to move, in reading order.
-    pub fn free_cells(&self) -> Vec<Cell> {
-        with_state!(&self.state, state => state.display().grid.free_cells().collect())
+    /// About how many bytes the game takes once it is played to its end.
+    pub fn footprint(&self) -> usize {
+        let displays = with_state!(&self.state, state => size_of_val(&state.displays[..]));
+        size_of::<Self>() + displays + 2 * self.pile().len() * size_of::<(Move, Table)>()
     }
 
     /// The moves so far.
@@ -113,7 +114,7 @@ impl Game {
 
     /// Each tile of the offer on each free cell, and then [`Table::other_move`].
     pub fn legal_moves(&self) -> Vec<Move> {
-        with_state!(&self.state, state => (0..state.num_moves()).map(|i| state.nth_move(i)).collect())
+        with_state!(&self.state, state => state.legal_moves())
     }
 
     /// Whether a move is legal, and why not.
@@ -128,11 +129,23 @@ impl Game {
             #[inline(always)]
             || {
                 self.check(chosen)?;
-                self.history.push((chosen, *self.table()));
-                with_state!(&mut self.state, state => state.play_unchecked(chosen));
+                self.play_unchecked(chosen);
                 Ok(())
             },
         )
+    }
+
+    /// Plays a move that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn play_unchecked(&mut self, chosen: Move) {
+        self.history.push((chosen, *self.table()));
+        with_state!(&mut self.state, state => state.play_unchecked(chosen));
+    }
+
+    /// Becomes the new game of this seed, with the same deck, players and discs.
+    pub(crate) fn restart(&mut self, seed: u64) {
+        self.history.clear();
+        with_state!(&mut self.state, state => state.restart(seed));
     }
 
     /// Takes back the last move, if there is one, and returns it.

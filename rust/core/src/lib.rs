@@ -13,8 +13,10 @@
 //! ```
 
 pub mod arrange;
+pub mod encoding;
 pub mod search;
 
+mod batch;
 mod bots;
 mod cpu;
 mod deck;
@@ -36,6 +38,7 @@ mod tile;
 mod track;
 mod wheel;
 
+pub use batch::Batch;
 pub use bots::Bot;
 pub use deck::Deck;
 pub use error::SetupError;

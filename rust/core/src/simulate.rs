@@ -43,15 +43,9 @@ impl Run<'_> {
         games: Range<u64>,
         mut report: impl FnMut(Outcome<'_>),
     ) -> Result<(), SetupError> {
-        let table = self.start.table();
-        require(self.bots.len() == table.num_players(), "a run has one bot for each seat")?;
-        let start = match self.fresh {
-            true => {
-                Game::new(self.start.deck().clone(), table.num_players(), table.discs(), &[], 0)?
-            }
-            false => self.start.position(),
-        };
-        with_state!(&start.state, start => accelerated(
+        let seats = self.start.table().num_players();
+        require(self.bots.len() == seats, "a run has one bot for each seat")?;
+        with_state!(&self.start.position().state, start => accelerated(
             #[inline(always)]
             || self.play_from(start, games, &mut report),
         ));

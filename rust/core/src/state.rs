@@ -47,7 +47,7 @@ impl<M: Mask> State<M> {
         let is_listed = order.len() == players.len() && players.clone().all(|p| order.contains(&p));
         require(is_listed, "the turn order lists every player once")?;
         require(layout.wheel.get(layout.moon) == Some(&None), "the moon is on an empty slot")?;
-        require(layout.note < Some(1 << 14), "a note is under 16,384")?;
+        require(layout.note < Some(12_800), "a note is under 12,800")?;
 
         let placed = layout.displays.iter().flatten().map(|&(id, _)| id);
         let seen: Vec<TileId> = placed.chain(layout.wheel.into_iter().flatten()).collect();
@@ -117,6 +117,18 @@ impl<M: Mask> State<M> {
         }
         let places = self.table.wheel.offer_size() * self.display().grid.num_free();
         places + usize::from(self.table.other_move().is_some())
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(self.num_moves());
+        if !self.table.is_over {
+            let cells: Vec<Cell> = self.display().grid.free_cells().collect();
+            for id in self.table.wheel.offer() {
+                moves.extend(cells.iter().map(|&cell| Move::Place(id, cell)));
+            }
+            moves.extend(self.table.other_move());
+        }
+        moves
     }
 
     /// Legal move number `index`, which is below `num_moves()`.

@@ -94,11 +94,16 @@ impl Dots {
         self.0 & Self::support(color, 4).0 != 0
     }
 
+    /// The number of dots of one color in one task.
+    #[inline(always)]
+    pub fn count_of(self, task: usize, color: Color) -> u8 {
+        (self.0 >> (LANE * task + 4 * color as usize) & 0xF).count_ones() as u8
+    }
+
     /// Task number `index`, unless it has no dot.
     #[inline(always)]
     pub fn task(self, index: usize) -> Option<Task> {
-        let lane = (self.0 >> (LANE * index)) as u16;
-        let dots = |color: usize| (lane >> (4 * color) & 0xF).count_ones() as u8;
-        (lane != 0).then(|| Task([dots(0), dots(1), dots(2), dots(3)]))
+        let is_empty = (self.0 >> (LANE * index)) & 0xFFFF == 0;
+        (!is_empty).then(|| Task(Color::ALL.map(|color| self.count_of(index, color))))
     }
 }

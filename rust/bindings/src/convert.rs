@@ -1,0 +1,51 @@
+//! Plain Python values to and from the core's types.
+
+use nova_luna::{Bot, Cell, Color, Task, Tile, TileId};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// A tile as its id, color, cost and the dots of its tasks.
+pub type TileRow = (u16, usize, u8, Vec<[u8; 4]>);
+/// A placed tile as its id, x and y.
+pub type PlacedRow = (u16, i16, i16);
+
+/// An error that the Python layer's own checks should have prevented.
+pub fn invalid(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn require(holds: bool, cause: &str) -> PyResult<()> {
+    if holds { Ok(()) } else { Err(invalid(cause)) }
+}
+
+pub fn tile((id, color, cost, tasks): TileRow) -> PyResult<Tile> {
+    let color = *Color::ALL.get(color).ok_or_else(|| invalid("no such color"))?;
+    let tasks: Vec<Task> =
+        tasks.into_iter().map(Task::new).collect::<Result<_, _>>().map_err(invalid)?;
+    Tile::new(TileId(id), color, cost, &tasks).map_err(invalid)
+}
+
+pub fn bot(kind: usize) -> PyResult<Bot> {
+    [Bot::Random, Bot::Greedy].get(kind).copied().ok_or_else(|| invalid("no such bot"))
+}
+
+pub fn tile_ids(ids: Vec<u16>) -> Vec<TileId> {
+    ids.into_iter().map(TileId).collect()
+}
+
+pub fn placed((id, x, y): PlacedRow) -> (TileId, Cell) {
+    (TileId(id), Cell { x, y })
+}
+
+pub fn placed_rows(tiles: Vec<(TileId, Cell)>) -> Vec<PlacedRow> {
+    tiles.into_iter().map(|(id, cell)| (id.0, cell.x, cell.y)).collect()
+}
+
+pub fn task_rows(tasks: Vec<(TileId, usize)>) -> Vec<(u16, usize)> {
+    tasks.into_iter().map(|(id, index)| (id.0, index)).collect()
+}
+
+/// A number that an array holds as -1 when there is none.
+pub fn or_minus_one(value: Option<impl Into<usize>>) -> i16 {
+    value.map_or(-1, |value| value.into() as i16)
+}

@@ -1,0 +1,215 @@
+//! One game.
+
+use nova_luna::{Layout, Move, Refusal, TileId, encoding};
+use numpy::PyReadwriteArray1;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::convert::{self, PlacedRow, invalid, require};
+use crate::deck::Deck;
+use crate::interrupt::interruptible;
+use crate::moves::{pack, to_list, unpack};
+
+/// A game with its history.
+///
+/// No borrow is held while Python code runs or the GIL is released, so that other threads never
+/// meet an "Already borrowed".
+#[pyclass(module = "nova_luna._native")]
+pub struct Game(pub nova_luna::Game);
+
+fn refusal_code(result: Result<(), Refusal>) -> u8 {
+    result.map_or_else(|refusal| refusal as u8, |()| 0)
+}
+
+impl Game {
+    fn seat(&self, player: usize) -> PyResult<usize> {
+        require(player < self.0.table().num_players(), "no such player").map(|()| player)
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(deck: &Deck, num_players: usize, discs: u8, top: Vec<u16>, seed: u64) -> PyResult<Self> {
+        let top = convert::tile_ids(top);
+        nova_luna::Game::new(deck.0.clone(), num_players, discs, &top, seed)
+            .map(Self)
+            .map_err(invalid)
+    }
+
+    #[staticmethod]
+    fn from_layout(
+        deck: &Deck,
+        discs: u8,
+        displays: Vec<Vec<PlacedRow>>,
+        wheel: [Option<u16>; 12],
+        moon: usize,
+        turn_order: Vec<usize>,
+        note: Option<u16>,
+    ) -> PyResult<Self> {
+        let display = |rows: Vec<PlacedRow>| rows.into_iter().map(convert::placed).collect();
+        let displays = displays.into_iter().map(display).collect();
+        let layout =
+            Layout { displays, wheel: wheel.map(|id| id.map(TileId)), moon, turn_order, note };
+        nova_luna::Game::from_layout(deck.0.clone(), discs, &layout).map(Self).map_err(invalid)
+    }
+
+    fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn position(&self) -> Self {
+        Self(self.0.position())
+    }
+
+    #[getter]
+    fn num_players(&self) -> usize {
+        self.0.table().num_players()
+    }
+
+    #[getter]
+    fn current_player(&self) -> usize {
+        self.0.table().current_player()
+    }
+
+    #[getter]
+    fn discs(&self) -> u8 {
+        self.0.table().discs()
+    }
+
+    #[getter]
+    fn moon(&self) -> usize {
+        self.0.table().wheel().moon()
+    }
+
+    #[getter]
+    fn pile_size(&self) -> usize {
+        self.0.table().pile_size()
+    }
+
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.table().is_over()
+    }
+
+    #[getter]
+    fn winner(&self) -> Option<usize> {
+        self.0.table().winner()
+    }
+
+    #[getter]
+    fn note(&self) -> Option<u16> {
+        self.0.table().note()
+    }
+
+    #[getter]
+    fn score(&self) -> Option<u16> {
+        self.0.table().score()
+    }
+
+    #[getter]
+    fn footprint(&self) -> usize {
+        self.0.footprint()
+    }
+
+    fn turn_order(&self) -> Vec<usize> {
+        self.0.table().turn_order()
+    }
+
+    fn ranking(&self) -> Vec<usize> {
+        self.0.table().ranking()
+    }
+
+    fn wheel(&self) -> [Option<u16>; 12] {
+        self.0.table().wheel().slots().map(|slot| slot.map(|id| id.0))
+    }
+
+    fn offer(&self) -> Vec<u16> {
+        self.0.table().wheel().offer().map(|id| id.0).collect()
+    }
+
+    fn pile(&self) -> Vec<u16> {
+        self.0.pile().iter().map(|id| id.0).collect()
+    }
+
+    fn time(&self, player: usize) -> PyResult<u16> {
+        Ok(self.0.table().time(self.seat(player)?))
+    }
+
+    fn discs_left(&self, player: usize) -> PyResult<u8> {
+        Ok(self.0.table().discs_left(self.seat(player)?))
+    }
+
+    fn display(&self, player: usize) -> PyResult<Vec<PlacedRow>> {
+        Ok(convert::placed_rows(self.0.display(self.seat(player)?)))
+    }
+
+    fn history<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
+        let moves: Vec<Move> = this.try_borrow()?.0.history().collect();
+        to_list(this.py(), &moves)
+    }
+
+    fn legal_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
+        let moves = this.try_borrow()?.0.legal_moves();
+        to_list(this.py(), &moves)
+    }
+
+    fn check(&self, code: i64) -> u8 {
+        refusal_code(self.0.check(unpack(code)))
+    }
+
+    fn play(&mut self, code: i64) -> u8 {
+        refusal_code(self.0.play(unpack(code)))
+    }
+
+    fn undo(&mut self) -> Option<i64> {
+        self.0.undo().map(pack)
+    }
+
+    fn preview(&self, code: i64) -> PyResult<Vec<(u16, usize)>> {
+        self.0.preview(unpack(code)).map(convert::task_rows).map_err(invalid)
+    }
+
+    fn deal(&mut self, top: Vec<u16>) -> PyResult<()> {
+        self.0.deal(&convert::tile_ids(top)).map_err(invalid)
+    }
+
+    fn determinize(&mut self, seed: u64) {
+        self.0.determinize(seed);
+    }
+
+    fn perft(this: &Bound<'_, Self>, depth: usize) -> PyResult<u64> {
+        let game = this.try_borrow()?.0.clone();
+        interruptible(this.py(), |stop| game.perft(depth, stop))
+    }
+
+    fn choose(&self, bot: usize, bits: u64) -> PyResult<Option<i64>> {
+        Ok(convert::bot(bot)?.choose(&self.0, bits).map(pack))
+    }
+
+    fn encode(&self, code: i64) -> Option<usize> {
+        encoding::encode(&self.0, unpack(code))
+    }
+
+    fn decode(&self, action: usize) -> Option<i64> {
+        encoding::decode(&self.0, action).map(pack)
+    }
+
+    fn action_mask(this: &Bound<'_, Self>, mut out: PyReadwriteArray1<'_, bool>) -> PyResult<()> {
+        let (game, out) = (this.try_borrow()?, out.as_slice_mut()?);
+        require(out.len() == encoding::num_actions(game.0.deck()), "wrong shape")?;
+        encoding::action_mask(&game.0, out);
+        Ok(())
+    }
+
+    fn observe(
+        this: &Bound<'_, Self>,
+        player: usize,
+        mut out: PyReadwriteArray1<'_, i8>,
+    ) -> PyResult<()> {
+        let (game, out) = (this.try_borrow()?, out.as_slice_mut()?);
+        require(out.len() == encoding::observation_size(game.0.deck()), "wrong shape")?;
+        encoding::observe(&game.0, game.seat(player)?, out);
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+//! Long work without the GIL that Ctrl-C can still stop.
+
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+
+use crate::convert::invalid;
+
+/// Taking the GIL can wait for other threads, so signals are checked no more often than this.
+const INTERVAL: Duration = Duration::from_millis(50);
+
+/// Runs `work`, which gives up with `None` once the function that it is handed returns true.
+pub fn interruptible<T: Send>(
+    py: Python<'_>,
+    work: impl Send + FnOnce(&mut dyn FnMut() -> bool) -> Option<T>,
+) -> PyResult<T> {
+    py.detach(|| {
+        let (mut checked, mut signal) = (Instant::now(), None);
+        let result = work(&mut || {
+            if signal.is_none() && checked.elapsed() >= INTERVAL {
+                signal = Python::attach(|py| py.check_signals()).err();
+                checked = Instant::now();
+            }
+            signal.is_some()
+        });
+        signal.map_or_else(|| result.ok_or_else(|| invalid("stopped without a signal")), Err)
+    })
+}

@@ -1,0 +1,181 @@
+//! Positions and moves as numbers, for learners. The Python manual documents the layout.
+
+use crate::cpu::accelerated;
+use crate::game::with_state;
+use crate::mask::Mask;
+use crate::state::State;
+use crate::track::MAX_PLAYERS;
+use crate::wheel::SLOTS;
+use crate::{Color, Deck, Game, Move, Tile};
+
+const TABLE: usize = 9;
+const PLAYER: usize = 3;
+const OFFERED: usize = 17;
+const TILE: usize = 4;
+const CELL: usize = 10;
+
+/// The most free cells that a display can have while a tile is left to take.
+#[inline(always)]
+fn max_cells(deck: &Deck) -> usize {
+    2 * deck.tiles().len()
+}
+
+/// The length of an action mask.
+#[inline(always)]
+pub fn num_actions(deck: &Deck) -> usize {
+    3 * max_cells(deck) + 2
+}
+
+/// The length of an observation.
+pub fn observation_size(deck: &Deck) -> usize {
+    TABLE + MAX_PLAYERS * PLAYER + 3 * OFFERED + deck.tiles().len() * TILE + max_cells(deck) * CELL
+}
+
+/// The action of a move, if the move is legal.
+pub fn encode(game: &Game, chosen: Move) -> Option<usize> {
+    game.check(chosen).ok()?;
+    match chosen {
+        Move::Place(id, cell) => {
+            let offered = game.table().wheel().offer().position(|other| other == id)?;
+            let index = with_state!(&game.state, state => {
+                state.display().grid.free_cells().position(|other| other == cell)?
+            });
+            Some(offered * max_cells(game.deck()) + index)
+        }
+        Move::Refill => Some(num_actions(game.deck()) - 2),
+        Move::EndPhase => Some(num_actions(game.deck()) - 1),
+    }
+}
+
+/// The move of an action, if the action is legal.
+#[inline(always)]
+pub fn decode(game: &Game, action: usize) -> Option<Move> {
+    let (table, cells) = (game.table(), max_cells(game.deck()));
+    if action >= 3 * cells {
+        let wanted = *[Move::Refill, Move::EndPhase].get(action - 3 * cells)?;
+        return table.other_move().filter(|&legal| legal == wanted);
+    }
+    let offered = usize::from(action >= cells) + usize::from(action >= 2 * cells);
+    let index = action - offered * cells;
+    with_state!(&game.state, state => {
+        let grid = &state.display().grid;
+        if table.is_over || offered >= table.wheel.offer_size() || index >= grid.num_free() {
+            return None;
+        }
+        Some(Move::Place(table.wheel.offered(offered), grid.free_cell(index)))
+    })
+}
+
+/// Marks the legal actions. Panics unless `mask` has the length of [`num_actions`].
+#[inline(always)]
+pub fn action_mask(game: &Game, mask: &mut [bool]) {
+    assert_eq!(mask.len(), num_actions(game.deck()));
+    mask.fill(false);
+    let (table, cells) = (game.table(), max_cells(game.deck()));
+    if table.is_over {
+        return;
+    }
+    let num_free = with_state!(&game.state, state => state.display().grid.num_free());
+    for offered in 0..table.wheel.offer_size() {
+        mask[offered * cells..][..num_free].fill(true);
+    }
+    mask[3 * cells] = table.check_refill().is_ok();
+    mask[3 * cells + 1] = table.check_end_phase().is_ok();
+}
+
+/// Writes what `player` sees. Panics unless `out` has the length of [`observation_size`].
+pub fn observe(game: &Game, player: usize, out: &mut [i8]) {
+    assert_eq!(out.len(), observation_size(game.deck()));
+    out.fill(0);
+    let (table, out) = out.split_at_mut(TABLE);
+    let (players, out) = out.split_at_mut(MAX_PLAYERS * PLAYER);
+    let (offer, out) = out.split_at_mut(3 * OFFERED);
+    let (tiles, cells) = out.split_at_mut(game.deck().tiles().len() * TILE);
+    with_state!(&game.state, state => accelerated(#[inline(always)] || {
+        table.copy_from_slice(&table_row(state, player));
+        write_players(state, player, players.as_chunks_mut().0, tiles.as_chunks_mut().0);
+        write_wheel(state, offer.as_chunks_mut().0, tiles.as_chunks_mut().0);
+        write_cells(state, player, cells.as_chunks_mut().0);
+    }));
+}
+
+#[inline(always)]
+fn table_row<M: Mask>(State { table, .. }: &State<M>, seat: usize) -> [i8; TABLE] {
+    let note = table.note().unwrap_or(0);
+    [
+        table.num_players as i8,
+        seat as i8,
+        table.discs as i8,
+        table.wheel.moon() as i8,
+        table.pile_size as i8,
+        i8::from(table.solo.is_some()) + i8::from(table.note().is_some()),
+        (note / 100) as i8,
+        (note % 100) as i8,
+        table.is_over.into(),
+    ]
+}
+
+#[inline(always)]
+fn write_players<M: Mask>(
+    state: &State<M>,
+    seat: usize,
+    players: &mut [[i8; PLAYER]],
+    tiles: &mut [[i8; TILE]],
+) {
+    let (table, deck) = (&state.table, &*state.deck);
+    let lowest_time = table.track.time(table.current_player());
+    for (row, player) in (seat..table.num_players()).chain(0..seat).enumerate() {
+        let lead = (table.track.time(player) - lowest_time).min(127);
+        let turn = table.track.place(player) + 1;
+        players[row] = [turn as i8, table.discs_left[player] as i8, lead as i8];
+        for placed in state.displays[player].placed() {
+            if let Some(index) = deck.index_of(placed.id) {
+                tiles[index] = [0, row as i8 + 1, placed.cell.x as i8, placed.cell.y as i8];
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn write_wheel<M: Mask>(state: &State<M>, offer: &mut [[i8; OFFERED]], tiles: &mut [[i8; TILE]]) {
+    let (wheel, deck) = (&state.table.wheel, &*state.deck);
+    for (row, id) in offer.iter_mut().zip(wheel.offer()) {
+        write_tile(&deck[id], row);
+    }
+    for (slot, id) in wheel.slots().into_iter().enumerate() {
+        if let Some(index) = id.and_then(|id| deck.index_of(id)) {
+            tiles[index][0] = ((slot + SLOTS - wheel.moon()) % SLOTS) as i8;
+        }
+    }
+}
+
+#[inline(always)]
+fn write_tile(tile: &Tile, row: &mut [i8; OFFERED]) {
+    row[tile.color as usize] = 1;
+    row[4] = tile.cost as i8;
+    for task in 0..3 {
+        for color in Color::ALL {
+            row[5 + 4 * task + color as usize] = tile.dots.count_of(task, color) as i8;
+        }
+    }
+}
+
+#[inline(always)]
+fn write_cells<M: Mask>(state: &State<M>, seat: usize, cells: &mut [[i8; CELL]]) {
+    let display = &state.displays[seat];
+    if state.table.is_over {
+        return;
+    }
+    for (row, cell) in cells.iter_mut().zip(display.grid.free_cells()) {
+        let (mut neighbors, mut reach) = (M::EMPTY, M::EMPTY);
+        for neighbor in display.grid.neighbors(cell) {
+            neighbors |= neighbor;
+            reach |= display.chain(neighbor.lowest()).only_if(!neighbor.is_empty());
+        }
+        (row[0], row[1]) = (cell.x as i8, cell.y as i8);
+        for color in 0..4 {
+            row[2 + color] = (reach & display.colors[color]).count() as i8;
+            row[6 + color] = (neighbors & display.wanting[color]).count() as i8;
+        }
+    }
+}
