@@ -1,0 +1,88 @@
+"""An unofficial rules library for the board game Nova Luna, with a Rust core."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from nova_luna._backend import BACKEND
+from nova_luna._deck import STANDARD_DECK, Deck
+from nova_luna._display import Display, Player
+from nova_luna._errors import BackendError, FormatError, IllegalMoveError, NovaLunaError, SetupError
+from nova_luna._game import Game, perft
+from nova_luna._moves import END_PHASE, REFILL, Move, Place, parse_move
+from nova_luna._position import Position
+from nova_luna._tiles import Color, Task, Tile
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BACKEND",
+    "END_PHASE",
+    "REFILL",
+    "STANDARD_DECK",
+    "Arrangement",
+    "BackendError",
+    "Batch",
+    "Color",
+    "Deck",
+    "Display",
+    "FormatError",
+    "Game",
+    "IllegalMoveError",
+    "MatchResult",
+    "Move",
+    "NovaLunaError",
+    "Place",
+    "Player",
+    "Position",
+    "Results",
+    "SetupError",
+    "Task",
+    "Tile",
+    "arrange",
+    "bots",
+    "encoding",
+    "match",
+    "parse_move",
+    "perft",
+    "simulate",
+]
+
+# These load when first used. Most need numpy, which takes longer to import than all the rest.
+_LAZY = {
+    "Arrangement": "_arrange",
+    "Batch": "_batch",
+    "MatchResult": "_simulation.match",
+    "Results": "_simulation.results",
+    "arrange": "_arrange",
+    "bots": "bots",
+    "encoding": "encoding",
+    "envs": "envs",
+    "match": "_simulation.match",
+    "simulate": "_simulation.simulate",
+}
+
+
+def _load_lazily(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'nova_luna' has no attribute {name!r}")
+    module = _import_module(f"nova_luna.{_LAZY[name]}")
+    globals()[name] = module if name == _LAZY[name] else getattr(module, name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if TYPE_CHECKING:
+    from nova_luna import bots, encoding
+    from nova_luna._arrange import Arrangement, arrange
+    from nova_luna._batch import Batch
+    from nova_luna._simulation.match import MatchResult, match
+    from nova_luna._simulation.results import Results
+    from nova_luna._simulation.simulate import simulate
+else:
+    # Hidden from type checkers, which would otherwise accept any misspelt name.
+    __getattr__ = _load_lazily
+
+del TYPE_CHECKING

@@ -1,0 +1,56 @@
+"""The best display of a given set of tiles."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from nova_luna import _backend, _checks
+from nova_luna._deck import Deck
+from nova_luna._display import Display
+from nova_luna._pickles import Recipe, recipe
+from nova_luna._tiles import Tile
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """What :func:`arrange` found.
+
+    >>> best = nl.arrange([nl.STANDARD_DECK[1]])
+    >>> best.display, best.optimal
+    (<Display 1@0,0>, True)
+    """
+
+    display: Display
+    """The best display found. It has every tile, and one of them at ``(0, 0)``."""
+    optimal: bool
+    """Whether it is proven that no display of these tiles completes more tasks."""
+
+    def __reduce__(self) -> Recipe:
+        return recipe("Arrangement", self.display, self.optimal)
+
+
+def arrange(
+    tiles: Iterable[Tile] | Mapping[int, Tile], *, seconds: float = 5.0, seed: int | None = None
+) -> Arrangement:
+    """Look for the display of these tiles that completes the most tasks.
+
+    It returns as soon as it has a proof, lets go of the GIL, and heeds Ctrl-C.
+
+    >>> best = nl.arrange(nl.STANDARD_DECK[id] for id in (17, 18, 35, 52))
+    >>> len(best.display.completed()), best.optimal
+    (3, True)
+
+    Args:
+        tiles: From 1 to 128 tiles, or a deck.
+        seconds: The most time to spend.
+        seed: For the search's random choices.
+
+    Raises:
+        SetupError: There are no tiles or too many, one is repeated, or ``seconds`` is not above 0.
+        BackendError: The Rust extension is missing.
+    """
+    deck, seconds = Deck(tiles), _checks.duration("seconds", seconds)
+    compiled = _backend.compiled(deck, "rust")
+    from nova_luna import _native
+
+    placed, optimal = _native.arrange(compiled, seconds, _checks.seed_or_random(seed))
+    return Arrangement(Display({(x, y): deck[id] for id, x, y in placed}), optimal)

@@ -1,0 +1,1 @@
+"""Saved games, positions and decks: to and from text, and files."""

@@ -1,0 +1,117 @@
+"""JSON documents, read so that every fault is a `FormatError` that names its field."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from nova_luna import _checks
+from nova_luna._errors import FormatError, IllegalMoveError, SetupError
+from nova_luna._formats import files
+
+T = TypeVar("T")
+
+MAX_DEPTH = 20
+_KINDS = {
+    dict: "an object",
+    list: "a list",
+    str: "a string",
+    int: "an integer",
+    float: "a fraction",
+    bool: "true or false",
+    type(None): "null",
+}
+
+
+@contextlib.contextmanager
+def blame(place: str) -> Iterator[None]:
+    """Turns what the library refuses into a `FormatError` that says where it stood."""
+    try:
+        yield
+    except (FormatError, IllegalMoveError, SetupError) as error:
+        raise FormatError(f"{place}: {error}" if place else str(error)) from None
+
+
+class Field(NamedTuple):
+    """A JSON value, and the path that leads to it."""
+
+    value: Any
+    path: str = ""
+
+    def of(self, kind: type[T]) -> T:
+        if type(self.value) is not kind:
+            found = _KINDS[type(self.value)]
+            raise FormatError(f"{self.path or 'the text'} must be {_KINDS[kind]}, not {found}")
+        return self.value
+
+    def optional(self, kind: type[T]) -> T | None:
+        return None if self.value is None else self.of(kind)
+
+    def member(self, name: str) -> "Field":
+        path = f"{self.path}.{name}" if self.path else name
+        if name not in self.of(dict):
+            raise FormatError(f"{path} is missing")
+        return Field(self.value[name], path)
+
+    def items(self, most: int) -> list["Field"]:
+        if len(self.of(list)) > most:
+            raise FormatError(f"{self.path or 'the list'} has more than {most} entries")
+        return [Field(item, f"{self.path}[{index}]") for index, item in enumerate(self.value)]
+
+
+def dump(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def parse(text: str | bytes) -> Field:
+    if not isinstance(text, str | bytes):
+        raise _checks.wrong_type("text", "a str", text)
+    text = files.text_of(text)
+    _check_depth(text)
+    try:
+        return Field(json.loads(text, object_pairs_hook=_unique, parse_int=_short_int))
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise FormatError(f"{place}: this is not JSON ({error.msg})") from None
+
+
+def load(text: str | bytes, format: str, version: int) -> Field:
+    """A document of this format, and of a version that this release knows."""
+    fields = parse(text)
+    found = fields.member("format").of(str)
+    if found != format:
+        raise FormatError(f"format must be {format!r}, not {_checks.shown(found)}")
+    number = fields.member("version").of(int)
+    if number > version:
+        raise FormatError(
+            f"version {number} is newer than this release, which reads up to version {version}; "
+            "upgrade nova_luna"
+        )
+    if number < 1:
+        raise FormatError(f"version {number} does not exist")
+    return fields
+
+
+def _check_depth(text: str) -> None:
+    # The parser recurses, so it must never see deep nesting.
+    depth = 0
+    for bracket in re.sub(r'(?:"(?:[^"\\]++|\\.)*+"?|[^][{}"]++)++', "", text):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_DEPTH:
+            raise FormatError(f"the text is nested more than {MAX_DEPTH} levels deep")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in members:
+            raise FormatError(f"the field {_checks.shown(name)} appears twice")
+        members[name] = value
+    return members
+
+
+def _short_int(digits: str) -> int:
+    if len(digits) > 40:
+        raise FormatError(f"the number {digits[:20]}... is too long")
+    return int(digits)

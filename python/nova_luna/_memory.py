@@ -1,0 +1,34 @@
+"""Refusing at once what cannot fit in memory."""
+
+import contextlib
+import os
+from functools import cache
+
+from nova_luna._errors import SetupError
+
+#: Assumed where the system does not tell.
+_FALLBACK = 64 * 2**30
+_CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+
+
+@cache
+def _limit() -> int:
+    limits = []
+    with contextlib.suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with contextlib.suppress(ImportError):
+        import resource
+
+        limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    for path in _CONTAINER_LIMITS:
+        with contextlib.suppress(OSError, ValueError), open(path, encoding="ascii") as file:
+            limits.append(int(file.read()))
+    return min((limit for limit in limits if limit > 0), default=_FALLBACK)
+
+
+def require(count: int, bytes_each: int, what: str) -> None:
+    if count * bytes_each > _limit():
+        raise SetupError(
+            f"{count:,} {what} of {bytes_each:,} bytes each do not fit in {_limit() / 1e9:.1f} GB "
+            f"of memory; the limit is {_limit() // bytes_each:,} {what}"
+        )

@@ -1,0 +1,125 @@
+"""Positions and moves as numbers, for learners. The manual documents the layout."""
+
+import math
+from functools import cache
+
+from nova_luna._moves import CELL_BITS, CELL_MASK, END_PHASE_CODE, REFILL_CODE, unpack_cell
+from nova_luna._protocol import Array
+from nova_luna._pure import tasks
+from nova_luna._pure.state import State
+from nova_luna._pure.tile import Tile
+from nova_luna._pure.wheel import SLOTS
+
+TABLE, PLAYER, OFFERED, TILE, CELL = 9, 3, 17, 4, 10
+OTHER_MOVES = [REFILL_CODE, END_PHASE_CODE]
+
+
+def max_cells(deck_size: int) -> int:
+    """The most free cells that a display can have while a tile is left to take."""
+    return 2 * deck_size
+
+
+def num_actions(deck_size: int) -> int:
+    return 3 * max_cells(deck_size) + len(OTHER_MOVES)
+
+
+def shapes(deck_size: int) -> dict[str, tuple[int, ...]]:
+    """The parts of an observation, in order."""
+    return {
+        "table": (TABLE,),
+        "players": (4, PLAYER),
+        "offer": (3, OFFERED),
+        "tiles": (deck_size, TILE),
+        "cells": (max_cells(deck_size), CELL),
+    }
+
+
+@cache
+def observation_size(deck_size: int) -> int:
+    return sum(map(math.prod, shapes(deck_size).values()))
+
+
+def encode(state: State, code: int) -> int | None:
+    """The action of a move, if the move is legal."""
+    if state.check(code):
+        return None
+    if code < 0:
+        return 3 * max_cells(len(state.pile)) + OTHER_MOVES.index(code)
+    offered = state.table.wheel.offer.index(code >> CELL_BITS)
+    return offered * max_cells(len(state.pile)) + state.display().grid.free_cells().index(
+        code & CELL_MASK
+    )
+
+
+def decode(state: State, action: int) -> int | None:
+    """The move of an action, if the action is legal."""
+    offered, index = divmod(action, max_cells(len(state.pile)))
+    if offered == 3 and index < len(OTHER_MOVES):
+        return OTHER_MOVES[index] if OTHER_MOVES[index] == state.table.other_move() else None
+    offer, cells = state.table.wheel.offer, state.display().grid.free_cells()
+    if state.table.is_over or not 0 <= offered < len(offer) or index >= len(cells):
+        return None
+    return offer[offered] << CELL_BITS | cells[index]
+
+
+def action_mask(state: State, out: Array) -> None:
+    out[:] = False
+    table, cells = state.table, max_cells(len(state.pile))
+    if not table.is_over:
+        for offered in range(len(table.wheel.offer)):
+            out[offered * cells :][: len(state.display().grid.free)] = True
+        out[3 * cells :] = not table.check_refill(), not table.check_end_phase()
+
+
+def observe(state: State, seat: int, out: Array) -> None:
+    players = [*range(seat, len(state.displays)), *range(seat)]
+    offer = [_tile_row(state.deck.tiles[id]) for id in state.table.wheel.offer]
+    out[:] = [
+        *_table_row(state, seat),
+        *_padded([_player_row(state, player) for player in players], 4, PLAYER),
+        *_padded(offer, 3, OFFERED),
+        *_padded(_tile_rows(state, players), len(state.pile), TILE),
+        *_padded(_cell_rows(state, seat), max_cells(len(state.pile)), CELL),
+    ]
+
+
+def _padded(rows: list[list[int]], count: int, width: int) -> list[int]:
+    return [number for row in rows for number in row] + [0] * ((count - len(rows)) * width)
+
+
+def _table_row(state: State, seat: int) -> list[int]:
+    table = state.table
+    phase = (table.solo is not None) + (table.note() is not None)
+    setup = [len(state.displays), seat, table.discs, table.wheel.moon, table.pile_size]
+    return [*setup, phase, *divmod(table.note() or 0, 100), table.is_over]
+
+
+def _player_row(state: State, player: int) -> list[int]:
+    track = state.table.track
+    lead = min(track.times[player] - min(track.times), 127)
+    return [track.order.index(player) + 1, state.table.discs_left[player], lead]
+
+
+def _tile_row(tile: Tile) -> list[int]:
+    dots = [tasks.count_of(tile.dots, task, color) for task in range(3) for color in range(4)]
+    return [*(tile.color == color for color in range(4)), tile.cost, *dots]
+
+
+def _tile_rows(state: State, players: list[int]) -> list[list[int]]:
+    rows = {id: [0] * TILE for id in state.deck.tiles}
+    for slot, id in enumerate(state.table.wheel.slots):
+        if id:
+            rows[id][0] = (slot - state.table.wheel.moon) % SLOTS
+    for owner, player in enumerate(players, 1):
+        for tile, cell in state.displays[player].placed:
+            rows[tile.id] = [0, owner, *unpack_cell(cell)]
+    return list(rows.values())
+
+
+def _cell_rows(state: State, seat: int) -> list[list[int]]:
+    display, rows = state.displays[seat], []
+    for cell in [] if state.table.is_over else display.grid.free_cells():
+        missing = [display.missing[neighbor] for neighbor in display.grid.neighbors(cell)]
+        wanted = [sum(tasks.has_color(dots, color) for dots in missing) for color in range(4)]
+        rows.append([*unpack_cell(cell), *display.contact(cell).support, *wanted])
+    return rows

@@ -1,0 +1,33 @@
+"""Where the tiles of a display lie, and which cells are free. Cells are the codes of `_moves`."""
+
+from nova_luna._moves import ORIGIN, ROW
+
+
+class Grid:
+    __slots__ = ("free", "tiles")
+
+    def __init__(self) -> None:
+        self.tiles: dict[int, int] = {}
+        self.free = {ORIGIN}
+
+    def copy(self) -> "Grid":
+        grid = Grid()
+        grid.tiles, grid.free = self.tiles.copy(), self.free.copy()
+        return grid
+
+    def neighbors(self, cell: int) -> list[int]:
+        """The tiles that share an edge with a cell."""
+        tiles = self.tiles
+        return [tiles[at] for at in (cell - ROW, cell - 1, cell + 1, cell + ROW) if at in tiles]
+
+    def occupy(self, cell: int, tile: int) -> None:
+        """Puts a tile on a free cell."""
+        self.tiles[cell] = tile
+        self.free.remove(cell)
+        for at in (cell - ROW, cell - 1, cell + 1, cell + ROW):
+            if at not in self.tiles:
+                self.free.add(at)
+
+    def free_cells(self) -> list[int]:
+        """The free cells in reading order."""
+        return sorted(self.free)

@@ -1,0 +1,36 @@
+"""The random generator behind every shuffle, and the streams that a game's seed feeds."""
+
+MASK = 2**64 - 1
+STEP = 0x9E3779B97F4A7C15
+BOT_STREAM = 0xB075B075B075B075
+
+
+def output(seed: int, index: int) -> int:
+    """Output number `index`, from 0, of the SplitMix64 generator that starts at `seed`."""
+    z = (seed + (index + 1) * STEP) & MASK
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
+    return z ^ z >> 31
+
+
+def below(bits: int, bound: int) -> int:
+    """Scales 64 random bits to a number from 0 to `bound - 1`."""
+    return bits * bound >> 64
+
+
+def shuffled(items: list[int], seed: int) -> list[int]:
+    items = items.copy()
+    for draw, i in enumerate(range(len(items) - 1, 0, -1)):
+        j = below(output(seed, draw), i + 1)
+        items[i], items[j] = items[j], items[i]
+    return items
+
+
+def bot_seed(seed: int, move_number: int) -> int:
+    """Each move has a generator of its own, so one bot's draws never shift another's."""
+    return output(seed ^ BOT_STREAM, move_number)
+
+
+def bot_bits(seed: int, move_number: int) -> int:
+    """The bits that a built-in bot gets for one move of the game with this seed."""
+    return output(bot_seed(seed, move_number), 0)

@@ -1,0 +1,34 @@
+"""The twelve slots, the moon and the offer."""
+
+from collections.abc import Sequence
+
+SLOTS = 12
+OFFER = 3
+
+
+class Wheel:
+    """It never changes: taking and refilling make a new one."""
+
+    __slots__ = ("moon", "num_tiles", "offer", "slots")
+
+    def __init__(self, slots: list[int | None], moon: int) -> None:
+        self.slots, self.moon = slots, moon
+        clockwise = list(filter(None, slots[moon:] + slots[:moon]))
+        self.num_tiles = len(clockwise)
+        #: The tiles that may be taken, nearest to the moon first.
+        self.offer = clockwise[:OFFER]
+
+    def without(self, tile: int) -> "Wheel":
+        """Takes a tile of the offer, and moves the moon to its slot."""
+        slots = self.slots.copy()
+        moon = slots.index(tile)
+        slots[moon] = None
+        return Wheel(slots, moon)
+
+    def refilled(self, pile: Sequence[int]) -> "Wheel":
+        """Fills the empty slots clockwise from the top of `pile`."""
+        slots = self.slots.copy()
+        clockwise = [(self.moon + step) % SLOTS for step in range(1, SLOTS)]
+        for slot, tile in zip([s for s in clockwise if slots[s] is None], pile, strict=False):
+            slots[slot] = tile
+        return Wheel(slots, self.moon)

@@ -1,0 +1,77 @@
+"""SVG elements, and the palette.
+
+Nothing here has an id, a class or a style sheet, so pictures on one page cannot disturb each other.
+"""
+
+from html import escape
+from typing import NamedTuple
+
+NIGHT, PANEL, LINE = "#10152b", "#1b2242", "#46517f"
+LIGHT, MUTED, PAPER = "#f2f4ff", "#aab3d9", "#fffcf2"
+#: By color. They differ in lightness too, and each has a symbol of its own.
+FILLS = ("#4fd8c8", "#2f62d9", "#dd4a35", "#ffd23f")
+INKS = (NIGHT, "#ffffff", "#ffffff", NIGHT)
+
+
+class Picture(NamedTuple):
+    """Elements that fill a box from the origin."""
+
+    body: str
+    width: float
+    height: float
+
+
+def element(name: str, content: str = "", /, **attributes: str | float) -> str:
+    def spell(value: str | float) -> str:
+        return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
+
+    spelled = "".join(f' {key.replace("_", "-")}="{spell(v)}"' for key, v in attributes.items())
+    return f"<{name}{spelled}>{content}</{name}>" if content else f"<{name}{spelled}/>"
+
+
+def moved(body: str, x: float, y: float) -> str:
+    return element("g", body, transform=f"translate({round(x, 1):g} {round(y, 1):g})")
+
+
+def text(words: object, x: float, y: float, size: float, fill: str, **more: str | float) -> str:
+    """Text whose middle line is at `y`. Not every renderer honors `dominant-baseline`."""
+    content = escape(str(words))
+    return element("text", content, x=x, y=y + 0.35 * size, font_size=size, fill=fill, **more)
+
+
+def box(x: float, y: float, width: float, height: float, **more: str | float) -> str:
+    return element("rect", x=x, y=y, width=width, height=height, **more)
+
+
+def circle(x: float, y: float, radius: float, **more: str | float) -> str:
+    return element("circle", cx=x, cy=y, r=radius, **more)
+
+
+def symbol(color: int, x: float, y: float, radius: float, fill: str) -> str:
+    """A circle for turquoise, a square for blue, a triangle for red and a diamond for yellow."""
+    if color == 0:
+        return circle(x, y, radius, fill=fill)
+    corners = (
+        [(-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)],
+        [(0, -1.1), (1.12, 0.88), (-1.12, 0.88)],
+        [(0, -1.2), (1.1, 0), (0, 1.2), (-1.1, 0)],
+    )[color - 1]
+    points = " ".join(f"{x + dx * radius:.1f},{y + dy * radius:.1f}" for dx, dy in corners)
+    return element("polygon", points=points, fill=fill)
+
+
+def document(picture: Picture, label: str) -> str:
+    width, height = round(picture.width), round(picture.height)
+    return element(
+        "svg",
+        picture.body,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        style="max-width:100%;height:auto",
+        role="img",
+        aria_label=label,
+        font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
+        text_anchor="middle",
+    )

@@ -1,0 +1,1 @@
+"""Whole games by the million: runs, their results, and matches between bots."""

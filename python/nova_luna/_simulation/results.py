@@ -1,0 +1,128 @@
+"""How the games of a run ended."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nova_luna import _checks, _memory
+from nova_luna._errors import NovaLunaError, SetupError
+from nova_luna._game import Game
+from nova_luna._pickles import Recipe, recipe
+from nova_luna._simulation.run import Rows, Run
+from nova_luna.bots import Bot
+
+_ARRAYS = ("winner", "num_moves", "score", "discs_left", "time", "owner")
+
+
+class Results:
+    """What :func:`simulate` returns: numpy arrays with a row for each game.
+
+    ``len(results)`` is the number of games. Results pickle if their bots do.
+
+    >>> results = nl.simulate(1000, num_players=3, seed=0)
+    >>> len(results), results.discs_left.shape
+    (1000, (1000, 3))
+    """
+
+    seed: int
+    """The seed of the run."""
+    winner: NDArray[np.int16]
+    """The seat that won, or -1 in solo."""
+    discs_left: NDArray[np.int16]
+    """The discs left, with a column for each seat."""
+    time: NDArray[np.int16]
+    """The final times, with a column for each seat."""
+    num_moves: NDArray[np.int16]
+    """The number of moves of every kind, after ``start``."""
+    score: NDArray[np.int16] | None
+    """The solo score. It is ``None`` with more players."""
+    owner: NDArray[np.int8] | None
+    """With ``owners=True``, a column for each tile by ascending id: who took it, or -1."""
+
+    _run: Run
+    _first: int
+
+    @classmethod
+    def _empty(cls, run: Run, first: int, games: int) -> Self:
+        seats, tiles = run.start.num_players, len(run.start.deck) * run.owners
+        _memory.require(games, 2 * (2 + 2 * seats + (seats == 1)) + tiles, "games")
+        results = cls.__new__(cls)
+        results._run, results._first, results.seed = run, first, run.seed
+        results.winner, results.num_moves = (np.empty(games, np.int16) for _ in range(2))
+        results.discs_left, results.time = (np.empty((games, seats), np.int16) for _ in range(2))
+        results.score = np.empty(games, np.int16) if seats == 1 else None
+        results.owner = np.empty((games, tiles), np.int8) if run.owners else None
+        return results
+
+    def _store(self, first: int, rows: Rows) -> None:
+        for name in _ARRAYS:
+            if (array := getattr(self, name)) is not None:
+                array[first - self._first :][: len(rows.winner)] = getattr(rows, name)
+
+    def win_rates(self) -> NDArray[np.float64]:
+        """The share of the games that each seat won. It is NaN without games.
+
+        >>> nl.simulate(100, bots=["greedy", "random"], seed=0).win_rates().tolist()
+        [1.0, 0.0]
+
+        Raises:
+            SetupError: The games are solo.
+        """
+        if self.score is not None:
+            raise SetupError("solo games have no winner; look at their score")
+        wins = [np.count_nonzero(self.winner == seat) for seat in range(self.time.shape[1])]
+        return np.array(wins, np.float64) / (len(self) or np.nan)
+
+    def game(self, i: int) -> Game:
+        """Replay row ``i`` into a finished game, with its history.
+
+        >>> results = nl.simulate(10, seed=0)
+        >>> results.game(3).winner == int(results.winner[3])
+        True
+
+        Raises:
+            SetupError: There is no such row.
+            NovaLunaError: The replay disagrees with the row, as it may when a bot keeps state or
+                watches the clock.
+        """
+        i = _checks.integer("the row", i)
+        if not 0 <= i < len(self):
+            raise SetupError(f"there is no row {_checks.shown(i)} among {len(self)} games")
+        game = self._run.game(self._first + i, self._run.start)
+        score = -1 if self.score is None else self.score[i]
+        row = [self.winner[i], self.num_moves[i], score, *self.discs_left[i], *self.time[i]]
+        if self._run.outcome(game) != (row, [] if self.owner is None else list(self.owner[i])):
+            raise NovaLunaError(
+                f"the replay of row {i} disagrees with its results: a bot keeps state, watches the "
+                "clock or has changed, or the arrays were edited"
+            )
+        return game
+
+    def __len__(self) -> int:
+        return len(self.winner)
+
+    def __repr__(self) -> str:
+        return f"<Results of {len(self):,} games, seed {self.seed}>"
+
+    def __reduce__(self) -> Recipe:
+        run, arrays = self._run, {name: getattr(self, name) for name in _ARRAYS}
+        return recipe(
+            "Results._load", run.start, run.fresh, run.bots, run.seed, self._first, arrays
+        )
+
+    @classmethod
+    def _load(
+        cls,
+        start: Game,
+        fresh: bool,
+        bots: tuple[Bot, ...],
+        seed: int,
+        first: int,
+        arrays: dict[str, Any],
+    ) -> Self:
+        """Stored pickles call this by name, with these arguments."""
+        run = Run(start, fresh, bots, seed, arrays["owner"] is not None, start.backend)
+        results = cls._empty(run, first, 0)
+        vars(results).update(arrays)
+        return results

@@ -1,0 +1,149 @@
+"""Colors, tasks and tiles."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+from nova_luna import _checks
+from nova_luna._errors import FormatError, SetupError
+from nova_luna._pickles import Recipe, recipe
+
+LETTERS = "TBRY"
+MAX_ID = 9999
+MAX_COST = 99
+MAX_TASKS = 3
+MAX_TILES = 128
+
+
+class Color(IntEnum):
+    """The color of a tile or of a dot. Sequences by color come in this order.
+
+    >>> nl.STANDARD_DECK[18].color
+    <Color.BLUE: 1>
+    """
+
+    __module__ = "nova_luna"
+
+    TURQUOISE = 0
+    BLUE = 1
+    RED = 2
+    YELLOW = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Task:
+    """One to four dots, counted by color. ``task[color]`` gives the dots of one color.
+
+    >>> task = nl.Task(turquoise=2, red=1)
+    >>> str(task), task[nl.Color.RED], list(task)
+    ('TTR', 1, [2, 0, 1, 0])
+
+    Raises:
+        SetupError: There are no dots, or more than four.
+    """
+
+    turquoise: int = 0
+    """The number of turquoise dots."""
+    blue: int = 0
+    """The number of blue dots."""
+    red: int = 0
+    """The number of red dots."""
+    yellow: int = 0
+    """The number of yellow dots."""
+
+    def __post_init__(self) -> None:
+        for name in self.__match_args__:
+            object.__setattr__(self, name, _checks.in_range(name, getattr(self, name), 0, 4))
+        if not 1 <= sum(self) <= 4:
+            raise SetupError(f"a task has 1 to 4 dots, not {sum(self)}")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read a letter for each dot, in any order and either case.
+
+        >>> nl.Task.parse("rtt")
+        Task(turquoise=2, red=1)
+
+        Raises:
+            FormatError: The text is not one to four of the letters T, B, R and Y.
+        """
+        letters = "".join(_checks.instance("a task's text", text, str).split()).upper()
+        if not 1 <= len(letters) <= 4 or letters.strip(LETTERS):
+            raise FormatError(f"{_checks.shown(text)} is no task: write 1 to 4 of T, B, R and Y")
+        return cls(*map(letters.count, LETTERS))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter((self.turquoise, self.blue, self.red, self.yellow))
+
+    def __getitem__(self, color: int) -> int:
+        return tuple(self)[_checks.in_range("color", color, 0, 3)]
+
+    def __str__(self) -> str:
+        return "".join(letter * dots for letter, dots in zip(LETTERS, self, strict=True))
+
+    def __repr__(self) -> str:
+        named = zip(self.__match_args__, self, strict=True)
+        return f"Task({', '.join(f'{name}={dots}' for name, dots in named if dots)})"
+
+    def __reduce__(self) -> Recipe:
+        return recipe("Task", *self)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Tile:
+    """A tile. ``str(tile)`` is its face: the color's letter, the cost and the tasks.
+
+    >>> tile = nl.Tile(15, nl.Color.TURQUOISE, 6, ["BB", "YY", "R"])
+    >>> str(tile), tile == nl.STANDARD_DECK[15]
+    ('T6 BB YY R', True)
+
+    Raises:
+        SetupError: A number is out of range, or there are more than three tasks.
+        FormatError: A task is given as text that cannot be read.
+    """
+
+    id: int
+    """From 1 to 9999. It tells the tile from the others of its deck."""
+    color: Color
+    """The color that it gives to its neighbors' tasks."""
+    cost: int
+    """From 1 to 99: the time that taking it costs."""
+    tasks: tuple[Task, ...]
+    """Up to three tasks."""
+
+    def __init__(self, id: int, color: int, cost: int, tasks: Iterable[Task | str] = ()) -> None:
+        object.__setattr__(self, "id", _checks.in_range("id", id, 1, MAX_ID))
+        object.__setattr__(self, "color", Color(_checks.in_range("color", color, 0, 3)))
+        object.__setattr__(self, "cost", _checks.in_range("cost", cost, 1, MAX_COST))
+        listed = _checks.ordered_items("tasks", tasks, MAX_TASKS)
+        if len(listed) > MAX_TASKS:
+            raise SetupError("a tile has at most three tasks")
+        object.__setattr__(self, "tasks", tuple(map(_as_task, listed)))
+
+    def to_svg(self) -> str:
+        """A picture of the tile. Jupyter shows it inline.
+
+        >>> nl.STANDARD_DECK[17].to_svg()[:4]
+        '<svg'
+        """
+        from nova_luna._render.pieces import tile_svg
+
+        return tile_svg(self)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        return " ".join([f"{LETTERS[self.color]}{self.cost}", *map(str, self.tasks)])
+
+    def __repr__(self) -> str:
+        tasks = f", {list(map(str, self.tasks))}" if self.tasks else ""
+        return f"Tile({self.id}, Color.{self.color.name}, {self.cost}{tasks})"
+
+    def __reduce__(self) -> Recipe:
+        return recipe("Tile", self.id, int(self.color), self.cost, tuple(map(str, self.tasks)))
+
+
+def _as_task(task: object) -> Task:
+    return Task.parse(task) if isinstance(task, str) else _checks.instance("a task", task, Task)

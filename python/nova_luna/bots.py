@@ -1,0 +1,137 @@
+"""The built-in bots.
+
+A bot is any callable ``(game, rng) -> Move``. Wherever one is asked for, the names ``"random"``,
+``"greedy"`` and ``"search"`` stand for these classes with their defaults. Which move they choose
+may change between releases; deals never do.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from nova_luna import _backend, _checks, _view
+from nova_luna._errors import IllegalMoveError, SetupError
+from nova_luna._game import Game
+from nova_luna._moves import Move, move_of
+from nova_luna._position import Position
+from nova_luna._protocol import GREEDY_BOT, RANDOM_BOT
+
+__all__ = ["Bot", "Greedy", "Random", "Search"]
+
+Bot: TypeAlias = Callable[[Game, random.Random], Move]
+
+
+@dataclass(frozen=True)
+class Random:
+    """Plays every legal move with equal chance.
+
+    >>> game = nl.Game(seed=7)
+    >>> game.is_legal(nl.bots.Random()(game))
+    True
+    """
+
+    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
+        """Choose a move, with one ``rng.getrandbits(64)``.
+
+        Raises:
+            IllegalMoveError: The game is over.
+        """
+        return _choose(RANDOM_BOT, game, rng)
+
+
+@dataclass(frozen=True)
+class Greedy:
+    """Completes the most tasks, then pays the lowest cost, then picks at random.
+
+    It never refills by choice, and ends the solo phase as soon as it may.
+
+    >>> nl.bots.Greedy()(nl.Game(pile=[17, 1, 34]))
+    Place(1, 0, 0)
+    """
+
+    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
+        """Choose a move, with one ``rng.getrandbits(64)``.
+
+        Raises:
+            IllegalMoveError: The game is over.
+        """
+        return _choose(GREEDY_BOT, game, rng)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """Looks ahead from public information alone, for 1 to 4 players.
+
+    It lets go of the GIL, and Ctrl-C stops it. Without a budget, it has a number of iterations
+    that takes a few hundredths of a second.
+
+    >>> game = nl.Game(seed=7)
+    >>> game.play(nl.bots.Search(iterations=1000)(game, random.Random(0)))
+
+    Raises:
+        SetupError: A budget is not above zero, or both are given.
+        BackendError: The Rust extension is missing.
+    """
+
+    iterations: int | None = None
+    """The work for each move. The same ``rng`` then gives the same move, with any ``workers``."""
+    seconds: float | None = None
+    """The time for each move."""
+    workers: int = 1
+    """The number of threads, from 1 to 1024."""
+
+    def __post_init__(self) -> None:
+        if self.iterations is not None:
+            iterations = _checks.in_range("iterations", self.iterations, 1, _checks.MAX_SEED)
+            object.__setattr__(self, "iterations", iterations)
+        if self.seconds is not None:
+            object.__setattr__(self, "seconds", _checks.duration("seconds", self.seconds))
+        if self.iterations and self.seconds:
+            raise SetupError("iterations and seconds exclude each other")
+        object.__setattr__(self, "workers", _checks.workers(self.workers))
+        _backend.load("rust")
+
+    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
+        """Choose the first move of :meth:`analyze`."""
+        return self.analyze(game, rng)[0][0]
+
+    def analyze(
+        self, game: Game | Position, rng: random.Random | None = None
+    ) -> list[tuple[Move, float]]:
+        """The candidate moves, best first, each with its value.
+
+        A value estimates the mover's chance to win, or in solo minus the final score.
+
+        >>> (move, value), *others = nl.bots.Search().analyze(nl.Game(seed=7))
+        >>> 0 <= value <= 1
+        True
+
+        Raises:
+            IllegalMoveError: The game is over.
+        """
+        from nova_luna import _native
+
+        engine = Position._of(_unfinished(game))._new_engine("rust")
+        assert isinstance(engine, _native.Game)
+        values = _native.analyze(engine, self.iterations, self.seconds, self.workers, _bits(rng))
+        return [(move_of(code), value) for code, value in values]
+
+
+def _unfinished(game: object) -> _view.View:
+    view = _view.checked(game)
+    if view.is_over:
+        raise IllegalMoveError("the game is over, so there is no move to choose")
+    return view
+
+
+def _bits(rng: random.Random | None) -> int:
+    if rng is None:
+        return _checks.seed_or_random(None)
+    return _checks.instance("rng", rng, random.Random).getrandbits(64)
+
+
+def _choose(bot: int, game: object, rng: random.Random | None) -> Move:
+    code = _unfinished(game)._engine.choose(bot, _bits(rng))
+    assert code is not None
+    return move_of(code)

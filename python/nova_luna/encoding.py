@@ -1,0 +1,106 @@
+"""Positions and moves as numbers, for learners. :doc:`/learning` documents the layout.
+
+Every function depends on the position alone, never shows the pile, and agrees with
+:class:`~nova_luna.Batch`.
+"""
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nova_luna import _checks, _view
+from nova_luna._errors import IllegalMoveError, SetupError
+from nova_luna._game import Game
+from nova_luna._moves import Move, as_move, move_of
+from nova_luna._position import Position
+from nova_luna._pure import encoding as _layout
+from nova_luna._tiles import MAX_TILES
+
+__all__ = ["VERSION", "action_mask", "decode", "encode", "observe", "split"]
+
+VERSION: Final = 1
+
+
+def encode(game: Game | Position, move: Move | str) -> int:
+    """The action of a legal move. Actions ascend in the order of ``legal_moves()``.
+
+    >>> nl.encoding.encode(nl.Game(seed=7), "5@0,0")
+    136
+
+    Raises:
+        IllegalMoveError: The rules refuse the move.
+    """
+    view, move = _view.checked(game), as_move(move)
+    action = view._engine.encode(move._code)
+    if action is None:
+        raise view._illegal(move, view._engine.check(move._code))
+    return action
+
+
+def decode(game: Game | Position, action: int) -> Move:
+    """The move of a legal action.
+
+    >>> nl.encoding.decode(nl.Game(seed=7), 136)
+    Place(5, 0, 0)
+
+    Raises:
+        IllegalMoveError: The action is not in the mask.
+    """
+    view, action = _view.checked(game), _checks.integer("action", action)
+    count = _layout.num_actions(len(view.deck))
+    code = view._engine.decode(action) if 0 <= action < count else None
+    if code is None:
+        reason = "the game is over" if view.is_over else "it is not in the action mask"
+        raise IllegalMoveError(f"action {_checks.shown(action)} is illegal: {reason}")
+    return move_of(code)
+
+
+def action_mask(game: Game | Position) -> NDArray[np.bool_]:
+    """Which actions are legal.
+
+    >>> nl.encoding.action_mask(nl.Game()).nonzero()[0].tolist()
+    [0, 136, 272]
+    """
+    view = _view.checked(game)
+    mask = np.empty(_layout.num_actions(len(view.deck)), np.bool_)
+    view._engine.action_mask(mask)
+    return mask
+
+
+def observe(game: Game | Position, player: int) -> NDArray[np.int8]:
+    """The position as one player sees it, in a flat array that loses nothing.
+
+    >>> nl.encoding.observe(nl.Game(), 0).shape
+    (1704,)
+
+    Raises:
+        SetupError: There is no such player.
+    """
+    view = _view.checked(game)
+    observation = np.empty(_layout.observation_size(len(view.deck)), np.int8)
+    view._engine.observe(_checks.in_range("player", player, 0, view.num_players - 1), observation)
+    return observation
+
+
+def split(observations: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:
+    """Views of the parts of an observation, or of a batch of them.
+
+    >>> parts = nl.encoding.split(nl.encoding.observe(nl.Game(), 0))
+    >>> {name: part.shape for name, part in parts.items()}
+    {'table': (9,), 'players': (4, 3), 'offer': (3, 17), 'tiles': (68, 4), 'cells': (136, 10)}
+
+    Raises:
+        SetupError: The last axis has a length that no deck gives.
+    """
+    *batch, size = _checks.instance("observations", observations, np.ndarray).shape or (0,)
+    if size not in _DECK_SIZES:
+        raise SetupError(f"no deck has observations of length {size}")
+    parts, start = {}, 0
+    for name, shape in _layout.shapes(_DECK_SIZES[size]).items():
+        end = start + int(np.prod(shape))
+        parts[name], start = observations[..., start:end].reshape(*batch, *shape), end
+    return parts
+
+
+_DECK_SIZES = {_layout.observation_size(tiles): tiles for tiles in range(1, MAX_TILES + 1)}
