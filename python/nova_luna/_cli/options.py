@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+import argparse
+import importlib
+import operator
+import os
+import shutil
+import sys
+
+from nova_luna import STANDARD_DECK, Deck, SetupError, _backend, _turns
+from nova_luna._render.text import Style
+from nova_luna._setup import Setup
+from nova_luna.bots import Bot, Search
+
+BOT_NAMES = "random, greedy, search, or your own as module:name"
+
+
+def add_deck(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--deck", metavar="FILE", help="tiles from a CSV or JSON file")
+    parser.add_argument("--seed", type=int, help="from 0 to 2**64-1 (default: a new one)")
+
+
+def add_setup(parser: argparse.ArgumentParser) -> None:
+    add_deck(parser)
+    parser.add_argument("--discs", type=int, metavar="N", help="discs per player (default: 20)")
+    parser.add_argument("--first-game", action="store_true", help="17 or 15 discs for 3 or 4")
+    parser.add_argument("--backend", choices=_backend.NAMES, help="(default: rust, if it is there)")
+    parser.add_argument("--seconds", type=float, metavar="S", help="search's time for a move")
+    parser.add_argument("--iterations", type=int, metavar="N", help="or its repeatable budget")
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="threads (default: every core)")
+    parser.add_argument(
+        "--progress",
+        action=argparse.BooleanOptionalAction,
+        default=sys.stderr.isatty(),
+        help="show a progress bar (default: in a terminal)",
+    )
+    add_json(parser)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, for programs")
+
+
+def deck(options: argparse.Namespace) -> Deck:
+    return STANDARD_DECK if options.deck is None else Deck.load(options.deck)
+
+
+def setup(options: argparse.Namespace) -> Setup:
+    return Setup(
+        discs=options.discs,
+        first_game=options.first_game,
+        deck=deck(options),
+        backend=options.backend,
+    )
+
+
+def bots(names: list[str], options: argparse.Namespace) -> list[Bot]:
+    if "search" not in names and (options.seconds, options.iterations) != (None, None):
+        raise SetupError(
+            "--seconds and --iterations are for the bot 'search', which is not playing"
+        )
+    return [bot(name, options) for name in names]
+
+
+def bot(name: str, options: argparse.Namespace) -> Bot:
+    if name == "search":
+        return Search(iterations=options.iterations, seconds=options.seconds)
+    if name in _turns.NAMED:
+        return _turns.resolve(name)
+    module, _, attribute = name.partition(":")
+    if not module or not attribute:
+        raise SetupError(f"{name!r} is no bot; choose {BOT_NAMES}")
+    # Unlike `python -m`, an installed command does not look in the current folder by itself.
+    sys.path.insert(0, os.getcwd())
+    try:
+        found = operator.attrgetter(attribute)(importlib.import_module(module))
+        return _turns.resolve(found() if isinstance(found, type) else found)
+    except Exception as error:
+        raise SetupError(f"cannot load bot {name}: {type(error).__name__}: {error}") from None
+
+
+def style() -> Style:
+    """How to draw on standard output."""
+    if not sys.stdout.isatty():
+        return Style()
+    color = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Style(color, shutil.get_terminal_size().columns)

@@ -1,0 +1,55 @@
+"""``nova-luna show``."""
+
+import argparse
+import os
+
+from nova_luna import Game, Place, Position, SetupError
+from nova_luna._cli import options as shared
+from nova_luna._formats import document, files, positions
+from nova_luna._render import page, text
+from nova_luna._render.scene import Scene
+
+ABOUT = "print or draw a saved game or position"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    for flag, what in ("--svg", "a picture"), ("--html", "a page that steps through the game"):
+        help = f"write {what} to OUT, or to standard output"
+        parser.add_argument(flag, nargs="?", const="-", metavar="OUT", help=help)
+
+
+def run(options: argparse.Namespace) -> None:
+    with document.blame(options.file):
+        content = files.read(options.file)
+        is_position = document.parse(content).member("format").value == positions.FORMAT
+        shown = Position.from_json(content) if is_position else Game.from_json(content)
+    if options.svg:
+        _write(options.svg, shown.to_svg(), options.file)
+    if options.html:
+        title = os.fsencode(os.path.basename(options.file)).decode(errors="replace")
+        _write(options.html, page.replay_html(title, _frames(shown)), options.file)
+    if not options.svg and not options.html:
+        print(text.table(shown._scene(), shared.style()))
+
+
+def _write(path: str, content: str, source: str) -> None:
+    # Character references keep the output whole in any encoding of the terminal.
+    content = content.encode("ascii", "xmlcharrefreplace").decode()
+    if path == "-":
+        print(content)
+    elif os.path.exists(path) and os.path.samefile(path, source):
+        raise SetupError(f"writing to {path} would overwrite the file that is being shown")
+    else:
+        files.write(path, content + "\n")
+
+
+def _frames(shown: Game | Position) -> list[tuple[str, Scene]]:
+    if isinstance(shown, Position):
+        return [("The position", shown._scene())]
+    frames, total = [], len(shown.history)
+    for number, move in reversed(list(enumerate(shown.history, 1))):
+        scene = shown._scene(newest=move.tile_id if isinstance(move, Place) else None)
+        shown.undo()
+        frames.append((f"Move {number} of {total}: player {shown.current_player}, {move}", scene))
+    return [("The start", shown._scene()), *reversed(frames)]

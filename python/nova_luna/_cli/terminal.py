@@ -1,0 +1,150 @@
+"""The dialogue of ``nova-luna play``."""
+
+import contextlib
+import itertools
+import os
+import random
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from nova_luna import Game, IllegalMoveError, Move, NovaLunaError, Place, _checks, _turns
+from nova_luna._errors import FormatError
+from nova_luna._moves import parse_move
+from nova_luna._render import text
+from nova_luna._render.scene import counted
+from nova_luna.bots import Bot, Search
+
+HELP = """\
+Type the number of a choice, or a move such as 17@2,-1 (tile 17 to x=2, y=-1). Or:
+  hint         the moves that the strongest bot likes
+  undo         take back your last move, and the bots' replies
+  save [FILE]  the game is saved after every move; this tells or changes where
+  quit         stop, to go on later
+A tile reads '#15 T6 BB YY R': its id, its color (Turquoise, Blue, Red, Yellow), its cost in time,
+and its tasks. A task takes a disc (*) once chains of those colors touch the tile. A dot is a free
+cell, and +2 after a choice means that it completes two tasks. Place all your discs to win."""
+
+
+@dataclass
+class Terminal:
+    game: Game
+    #: For each seat, its bot, or None for a person.
+    bots: list[Bot | None]
+    adviser: Bot
+    save: Callable[[str | None], str]
+    style: text.Style
+
+    def play(self) -> None:
+        """Plays until the end, or until the person quits, ends the input or presses Ctrl-C."""
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401 (importing it gives `input` line editing)
+        seed = _checks.seed_or_random(self.game.seed)
+        try:
+            while not self.game.is_over:
+                if (bot := self.bots[self.game.current_player]) is not None:
+                    self._move(
+                        _turns.ask(bot, self.game, seed, len(self.game.history), "this game")
+                    )
+                elif not self._take_turn():
+                    return
+        except (EOFError, KeyboardInterrupt):
+            print()
+            return
+        print(f"\n{text.table(self.game._scene(), self.style)}\n")
+        if self.game.winner is None:
+            print(f"Game over. The score is {self.game.score}; under 100 is good.")
+        else:
+            ranking = ", ".join(map(str, self.game.ranking))
+            print(f"Game over. Player {self.game.winner} wins. Ranking: {ranking}.")
+
+    def _move(self, move: Move) -> None:
+        player, gain = self.game.current_player, len(self.game.preview(move))
+        self.game.play(move)
+        self._autosave()
+        completing = f", completing {counted(gain, 'task')}" if gain else ""
+        print(f"Player {player} plays {move}{completing}.")
+
+    def _autosave(self) -> None:
+        try:
+            self.save(None)
+        except OSError as error:
+            print(f"The game is not saved ({error.strerror}). Type 'save FILE' to try elsewhere.")
+
+    def _take_turn(self) -> bool:
+        """Asks until the game has changed. Returns whether to go on."""
+        print(f"\n{text.table(self.game._scene(), self.style)}\n")
+        print(*self._choices(), sep="\n")
+        while True:
+            try:
+                line = input(f"Player {self.game.current_player} (number, hint, undo, help)> ")
+                command, _, argument = line.strip().partition(" ")
+                match command.lower():
+                    case "quit" | "q" | "exit":
+                        return False
+                    case "undo" | "u":
+                        self._undo()
+                        return True
+                    case "hint" | "h":
+                        print(*self._hints(), sep="\n")
+                    case "save" | "s":
+                        print(f"Saved to {self.save(os.path.expanduser(argument.strip()))}.")
+                    case "help" | "?" | "":
+                        print(HELP)
+                    case _:
+                        self._move(self._parse(line.strip()))
+                        return True
+            except BrokenPipeError:
+                raise
+            except (NovaLunaError, OSError, ValueError) as error:
+                print(f"Sorry: {error}.")
+
+    def _choices(self) -> Iterator[str]:
+        numbered = enumerate(self.game.legal_moves(), 1)
+        for id, group in itertools.groupby(numbered, lambda pair: getattr(pair[1], "tile_id", 0)):
+            entries = [f"{number:4}) {self._label(move):9}" for number, move in group]
+            if id:
+                yield f"Take {self.style.face(self.game.deck[id])} to x,y:"
+            per_line = max(1, min(self.style.width, text.WIDTH) // 15)
+            for start in range(0, len(entries), per_line):
+                yield "".join(entries[start : start + per_line]).rstrip()
+
+    def _label(self, move: Move) -> str:
+        if not isinstance(move, Place):
+            return str(move)
+        gain = len(self.game.preview(move))
+        return f"{move.x},{move.y}" + (f" +{gain}" if gain else "")
+
+    def _parse(self, line: str) -> Move:
+        moves = self.game.legal_moves()
+        if line.isdecimal() and len(line) < 10 and 1 <= int(line) <= len(moves):
+            return moves[int(line) - 1]
+        try:
+            return parse_move(line)
+        except FormatError:
+            wanted = f"a number from 1 to {len(moves)}, a move such as {moves[0]}, or 'help'"
+            raise FormatError(f"{_checks.shown(line)} is not a choice; type {wanted}") from None
+
+    def _undo(self) -> None:
+        """Goes back to before the last move that a person made."""
+        earlier = self.game.copy()
+        while earlier.history:
+            earlier.undo()
+            if self.bots[earlier.current_player] is None:
+                while len(self.game.history) > len(earlier.history):
+                    print(f"Took back {self.game.undo()}.")
+                self._autosave()
+                return
+        raise IllegalMoveError("there is no move of yours to undo")
+
+    def _hints(self) -> Iterator[str]:
+        moves = self.game.legal_moves()
+        if not isinstance(self.adviser, Search):
+            move = self.adviser(self.game.copy(), random.Random())
+            yield f"Hint: {moves.index(move) + 1}) {move}"
+            return
+        for move, value in self.adviser.analyze(self.game)[:3]:
+            is_solo = self.game.num_players == 1
+            outlook = f"a score of about {-value:.0f}" if is_solo else f"{value:.0%} to win"
+            yield f"Hint: {moves.index(move) + 1}) {move}, with {outlook}"
