@@ -1,0 +1,50 @@
+"""Adapters for PettingZoo, Gymnasium and OpenSpiel. Each needs the extra of its name.
+
+Importing this package registers ``NovaLuna-v0`` with Gymnasium.
+"""
+
+from importlib.util import find_spec as _find_spec
+from typing import Any as _Any
+from typing import Unpack as _Unpack
+
+from nova_luna._setup import Setup as _Setup
+from nova_luna.envs._common import missing as _missing
+
+__all__ = ["pettingzoo_env"]
+
+
+def pettingzoo_env(
+    num_players: int = 2, *, render_mode: str | None = None, **setup: _Unpack[_Setup]
+) -> _Any:
+    """A PettingZoo AEC environment. ``setup`` is as for :class:`~nova_luna.Game`.
+
+    >>> env = nl.envs.pettingzoo_env(num_players=3)
+    >>> env.reset(seed=7)
+    >>> env.agent_selection
+    'player_0'
+
+    Raises:
+        ImportError: PettingZoo is not installed.
+        SetupError: An argument is out of range.
+    """
+    from nova_luna.envs._pettingzoo import NovaLunaAEC
+
+    return NovaLunaAEC(num_players, render_mode, setup)
+
+
+def _register() -> None:
+    try:
+        import gymnasium
+    except ImportError as error:
+        # OpenSpiel is the one adapter that works without Gymnasium.
+        if _find_spec("pyspiel") is None:
+            raise _missing("gymnasium", "pettingzoo", "openspiel") from error
+    else:
+        gymnasium.register(
+            "NovaLuna-v0",
+            entry_point="nova_luna.envs._gymnasium:NovaLunaEnv",
+            vector_entry_point="nova_luna.envs._vector:NovaLunaVectorEnv",
+        )
+
+
+_register()

@@ -1,0 +1,23 @@
+"""The settings of ``NovaLuna-v0``, which its single and its vector form share."""
+
+from nova_luna import Game, SetupError, _checks, _setup, _turns
+from nova_luna.bots import Bot
+from nova_luna.envs import _common
+
+
+class Learner:
+    """One learner at a table of bots."""
+
+    def __init__(
+        self, num_players: int, opponent: Bot | str, seat: int | None, setup: _setup.Setup
+    ) -> None:
+        self.model = Game(num_players, **_setup.checked(setup))
+        self.num_players, self.setup = self.model.num_players, setup
+        self.opponent = _turns.resolve(opponent)
+        self.seat = None if seat is None else _checks.in_range("seat", seat, 0, num_players - 1)
+        self.penalty = _common.worst_reward(self.model)
+        if len(self.model.deck) < self.num_players:
+            raise SetupError("with fewer tiles than players, a learner might never move")
+
+    def seat_in(self, seed: int) -> int:
+        return _common.seat_of(seed, self.num_players) if self.seat is None else self.seat

@@ -1,0 +1,82 @@
+"""Nova Luna for PettingZoo. Stored pickles name this module, its class and their attributes."""
+
+from typing import Any
+
+import numpy as np
+
+from nova_luna import Game, IllegalMoveError, _checks, _setup, encoding
+from nova_luna.envs import _common
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+except ImportError as error:
+    raise _common.missing("pettingzoo") from error
+
+from nova_luna.envs import _spaces
+
+
+class NovaLunaAEC(AECEnv):  # type: ignore[misc]
+    metadata = {"name": "nova_luna_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+
+    def __init__(self, num_players: int, render_mode: str | None, setup: _setup.Setup) -> None:
+        super().__init__()
+        self.render_mode = _common.checked_render_mode(render_mode)
+        self._setup = _setup.checked(setup)
+        self.game = Game(num_players, **setup)
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
+        deck = self.game.deck
+        self.action_spaces = {agent: _spaces.actions(deck) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=_spaces.observations(deck),
+                action_mask=spaces.Box(0, 1, encoding.action_mask(self.game).shape, np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self.reset()
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is None:
+            seed = _common.next_seed(_checks.seed_or_random(self.game.seed))
+        self.game = Game(self.game.num_players, seed=seed, **self._setup)
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[0]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, mask = self.possible_agents.index(agent), encoding.action_mask(self.game)
+        if seat != self.game.current_player:
+            mask[:] = False
+        return {"observation": encoding.observe(self.game, seat), "action_mask": mask.view(np.int8)}
+
+    def step(self, action: int | None) -> None:
+        game = self.game
+        if not self.agents:
+            raise IllegalMoveError("the game is over; call reset()")
+        if game.is_over:
+            self._was_dead_step(action)
+            return
+        game.play(encoding.decode(game, _checks.integer("action", action)))
+        self.agent_selection = self.possible_agents[game.current_player]
+        # Rewards come at the end alone, so until then there are none to clear or add up.
+        if game.is_over:
+            self.rewards = {a: _common.reward(game, seat) for seat, a in enumerate(self.agents)}
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        return str(self.game) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
