@@ -8,7 +8,7 @@ from nova_luna._render.scene import Scene, counted
 from nova_luna._render.shapes import Picture, box, circle, element, moved, text
 
 GAP = 14
-RADIUS = 212
+RADIUS = 226
 #: The side of the square that holds the wheel.
 WHEEL = 2 * RADIUS + SIDE + 2 * GAP
 TRACK_STEPS = 10
@@ -31,7 +31,8 @@ def table_svg(scene: Scene) -> str:
 
     width = wheel.width + sum(widths) + GAP * (columns + 2)
     height = sum(heights) + GAP * (len(rows) + 1)
-    parts = [box(0, 0, width, height, rx=18, fill=shapes.NIGHT), moved(wheel.body, GAP, GAP)]
+    parts = [box(0, 0, width, height, rx=18, fill=shapes.NIGHT)]
+    parts.append(moved(wheel.body, GAP, (height - wheel.height) / 2))
     for player, grid in enumerate(grids):
         row, column = divmod(player, columns)
         x = wheel.width + sum(widths[:column]) + GAP * (column + 2)
@@ -71,7 +72,7 @@ def _draw_wheel(scene: Scene) -> Picture:
 
 
 def _draw_moon() -> str:
-    crescent = "M8-27A28 28 0 1 0 27 8A22 22 0 0 1 8-27z"
+    crescent = "M1-28A28 28 0 1 0 28 1A20.5 20.5 0 1 1 1-28z"
     return element("path", element("title", "The moon"), d=crescent, fill=shapes.PAPER)
 
 

@@ -1,0 +1,178 @@
+"""Measure the speed targets, each side by side with its baseline, and print a Markdown table."""
+
+import argparse
+import os
+import platform
+import re
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import workloads as work
+from workloads import Trial
+
+
+class Comparison(NamedTuple):
+    name: str
+    ours: Callable[[], Trial]
+    baseline_name: str
+    baseline: Callable[[], Trial]
+    #: Bounds on the ratio: of our speed to the baseline's, or else of our time to its time.
+    faster: float | None = None
+    slower: float | None = None
+
+
+def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
+    def one_thread() -> Trial:
+        return work.simulate(100_000, "random", 1)
+
+    if yardstick:
+        name = "`simulate`, random, one thread"
+        yield Comparison(
+            name, one_thread, "yardstick", lambda: work.yardstick(yardstick), slower=1.25
+        )
+    yield Comparison(
+        "`simulate`, random, two threads",
+        lambda: work.simulate(400_000, "random", 2),
+        "one thread",
+        lambda: work.simulate(400_000, "random", 1),
+        faster=1.8,
+    )
+    yield Comparison(
+        "`simulate`, greedy, one thread",
+        lambda: work.simulate(15_000, "greedy", 1),
+        "random",
+        one_thread,
+        slower=15,
+    )
+    spiel = "OpenSpiel connect_four"
+    yield Comparison(
+        "Python loop", lambda: work.game_loop(3000, "rust"), spiel, work.openspiel_loop, 1
+    )
+    yield Comparison(
+        "`game.copy()`", work.game_copy, f"{spiel} `clone()`", work.openspiel_clone, 0.5
+    )
+    name = "`Batch` of 1,024"
+    yield Comparison(name, work.batch, "pgx othello", lambda: work.pgx_batch("othello"), 3)
+    yield Comparison(name, work.batch, "pgx connect_four", lambda: work.pgx_batch("connect_four"))
+    name = "Python loop on the twin"
+    yield Comparison(
+        name, lambda: work.game_loop(300, "python"), "python-chess", work.chess_loop, 1.5
+    )
+    yield Comparison(
+        "PettingZoo env",
+        lambda: work.pettingzoo_loop("nova_luna"),
+        "PettingZoo connect_four",
+        lambda: work.pettingzoo_loop("connect_four"),
+        faster=3,
+    )
+    yield Comparison(
+        "Vector env of 1,024",
+        lambda: work.vector_env("vector_entry_point", 50),
+        "`SyncVectorEnv`",
+        lambda: work.vector_env("sync", 50),
+        faster=20,
+    )
+
+
+def compare(row: Comparison, rounds: int) -> list[str]:
+    """Alternates the two, so that a noisy machine slows both alike. The first round warms up."""
+    ours, baseline = row.ours(), row.baseline()
+    pairs = [(ours(), baseline()) for _ in range(rounds + 1)][1:]
+    our_time, their_time = (median(times) for times in zip(*pairs, strict=True))
+    speed = median(theirs / own for own, theirs in pairs)
+    if row.slower:
+        verdict = [
+            f"{1 / speed:.2f} x the time",
+            *judged(1 / speed <= row.slower, f"at most {row.slower}"),
+        ]
+    elif row.faster:
+        verdict = [
+            f"{speed:.2f} x the speed",
+            *judged(speed >= row.faster, f"at least {row.faster}"),
+        ]
+    else:
+        verdict = [f"{speed:.2f} x the speed", "none", ""]
+    return [
+        row.name,
+        f"{our_time * 1e9:,.0f} ns",
+        f"{row.baseline_name}: {their_time * 1e9:,.0f} ns",
+        *verdict,
+    ]
+
+
+def judged(is_met: bool, target: str) -> list[str]:
+    return [target, "met" if is_met else "**missed**"]
+
+
+def import_rows(rounds: int) -> Iterator[list[str]]:
+    seconds = median(work.import_seconds() for _ in range(rounds))
+    yield [
+        "`import nova_luna`",
+        f"{seconds * 1e3:.0f} ms",
+        "",
+        "",
+        *judged(seconds < 0.05, "under 50 ms"),
+    ]
+
+
+def memory_rows() -> Iterator[list[str]]:
+    def million() -> float:
+        return work.footprint("nl.simulate(10**6)")[0]
+
+    before, (seconds, size), after = million(), work.footprint("nl.simulate(10**7)"), million()
+    short = (before + after) / 2
+    each, ratio = size / 10**7, seconds / short
+    yield [
+        "Memory of 10 million games",
+        f"{each:.1f} bytes each",
+        "",
+        "",
+        *judged(each <= 32, "at most 32"),
+    ]
+    times = [f"{seconds:.1f} s", f"1 million: {short:.2f} s", f"{ratio:.2f} x the time"]
+    yield ["Time of 10 million games", *times, *judged(ratio <= 11, "at most 11")]
+    few, many = (
+        work.footprint(f"cli.main(['simulate', '--games={n}'])")[1] for n in (10**6, 10**7)
+    )
+    sizes = [f"{many / 1e6:.1f} MB", f"1 million: {few / 1e6:.1f} MB", ""]
+    yield ["Memory of the command, 10 million games", *sizes, *judged(many - few < 4e6, "constant")]
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
+    packages = "numpy", "open-spiel", "pgx", "jax", "chess", "pettingzoo", "gymnasium"
+    return (
+        f"{names[0] if names else platform.machine()}, {os.cpu_count()} cores, {platform.system()}, "
+        f"Python {platform.python_version()}, {', '.join(f'{p} {version(p)}' for p in packages)}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--yardstick", type=Path, help="the yardstick's Rust source")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--only", default="", help="a pattern for the rows' names")
+    options = parser.parse_args()
+
+    def show(cells: list[str]) -> None:
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+    print(machine(), end="\n\n")
+    show(["Work", "nova_luna", "Baseline", "Ratio", "Target", "Result"])
+    show(["---"] * 6)
+    for row in comparisons(options.yardstick):
+        if re.search(options.only, row.name):
+            show(compare(row, options.rounds))
+    for name, rows in ("import", import_rows(options.rounds)), ("Memory", memory_rows()):
+        for cells in rows if re.search(options.only, name) else ():
+            show(cells)
+    if options.yardstick is None:
+        print("\nThe yardstick's row was left out: give --yardstick to measure it.")
+
+
+if __name__ == "__main__":
+    main()

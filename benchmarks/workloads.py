@@ -1,0 +1,249 @@
+"""The work that `speed.py` times. Each function sets up, and returns a `Trial` to run often."""
+
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import nova_luna as nl
+
+#: Does the work once, and returns the seconds that one unit of it took.
+Trial = Callable[[], float]
+
+BATCH, BATCH_STEPS = 1024, 150
+
+
+def timed(work: Callable[[], int]) -> Trial:
+    """A trial of work that returns how many units it did."""
+
+    def trial() -> float:
+        random.seed(0)
+        started = time.perf_counter()
+        units = work()
+        return (time.perf_counter() - started) / units
+
+    return trial
+
+
+def yardstick(source: Path) -> Trial:
+    """A stand-alone Rust program that plays random games with no checks and in no fixed order."""
+    folder = tempfile.TemporaryDirectory()
+    flags = ["-O", "-C", "panic=abort"]
+    subprocess.run(["rustc", *flags, source, "-o", Path(folder.name, "yardstick")], check=True)
+
+    def trial() -> float:
+        command = [f"{folder.name}/yardstick", str(files("nova_luna") / "tiles.csv"), "100000"]
+        printed = subprocess.check_output(command, text=True)
+        return float(re.findall(r"ns/move (\S+)", printed)[0]) * 1e-9
+
+    return trial
+
+
+def simulate(games: int, bot: str, workers: int) -> Trial:
+    return timed(lambda: int(nl.simulate(games, bots=bot, seed=0, workers=workers).num_moves.sum()))
+
+
+def game_loop(games: int, backend: str) -> Trial:
+    def work() -> int:
+        steps = 0
+        for _ in range(games):
+            game = nl.Game(backend=backend)
+            while not game.is_over:
+                game.play(random.choice(game.legal_moves()))
+                steps += 1
+        return steps
+
+    return timed(work)
+
+
+def openspiel_loop() -> Trial:
+    import pyspiel
+
+    connect_four = pyspiel.load_game("connect_four")
+
+    def work() -> int:
+        steps = 0
+        for _ in range(10_000):
+            state = connect_four.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(random.choice(state.legal_actions()))
+                steps += 1
+        return steps
+
+    return timed(work)
+
+
+def chess_loop() -> Trial:
+    import chess
+
+    def work() -> int:
+        steps = 0
+        for _ in range(20):
+            board = chess.Board()
+            while not board.is_game_over():
+                board.push(random.choice(list(board.legal_moves)))
+                steps += 1
+        return steps
+
+    return timed(work)
+
+
+def _calls(function: Callable[[], object]) -> Trial:
+    return lambda: timeit.timeit(function, number=300_000) / 300_000
+
+
+def game_copy() -> Trial:
+    game, rng = nl.Game(seed=0), random.Random(0)
+    for _ in range(34):
+        game.play(rng.choice(game.legal_moves()))
+    return _calls(game.copy)
+
+
+def openspiel_clone() -> Trial:
+    import pyspiel
+
+    state = pyspiel.load_game("connect_four").new_initial_state()
+    for action in 0, 1, 2, 3, 4, 5, 6, 0, 1, 2:
+        state.apply_action(action)
+    return _calls(state.clone)
+
+
+def _replay(record: Callable[[], Callable[[Any], Any]]) -> Trial:
+    """Times steps whose random actions were recorded before, so that choosing them is not timed.
+
+    `record` starts the same games each time. It returns a function that plays the actions given,
+    or random ones for None, and returns those that it played.
+    """
+    step = record()
+    recorded = [step(None) for _ in range(BATCH_STEPS)]
+
+    def trial() -> float:
+        step = record()
+        started = time.perf_counter()
+        for actions in recorded:
+            step(actions)
+        return (time.perf_counter() - started) / (BATCH * BATCH_STEPS)
+
+    return trial
+
+
+def batch() -> Trial:
+    def start() -> Callable[[Any], Any]:
+        games = nl.Batch(BATCH, seed=0)
+
+        def step(actions: Any) -> Any:
+            games.action_mask()
+            games.observe()
+            actions = games.bot_actions("random") if actions is None else actions
+            games.step(actions)
+            games.reset(games.is_over)
+            return actions
+
+        return step
+
+    return _replay(start)
+
+
+def pgx_batch(name: str) -> Trial:
+    import jax
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env = pgx.make(name)
+    init, advance = jax.jit(jax.vmap(env.init)), jax.jit(jax.vmap(auto_reset(env.step, env.init)))
+    keys, rng = jax.random.split(jax.random.PRNGKey(0), BATCH), np.random.default_rng(0)
+
+    def start() -> Callable[[Any], Any]:
+        state = jax.block_until_ready(init(keys))
+
+        def step(actions: Any) -> Any:
+            nonlocal state
+            if actions is None:
+                actions = jax.numpy.asarray(_random_actions(state.legal_action_mask, rng))
+            state = jax.block_until_ready(advance(state, actions, keys))
+            return actions
+
+        return step
+
+    return _replay(start)
+
+
+def _random_actions(masks: Any, rng: np.random.Generator) -> Any:
+    return (rng.random(np.shape(masks)) * np.asarray(masks)).argmax(axis=1)
+
+
+def pettingzoo_loop(name: str) -> Trial:
+    from pettingzoo.classic import connect_four_v3
+
+    from nova_luna.envs import pettingzoo_env
+
+    env = connect_four_v3.env() if name == "connect_four" else pettingzoo_env()
+
+    def work() -> int:
+        steps = 0
+        while steps < 10_000:
+            env.reset(seed=steps)
+            for _ in env.agent_iter():
+                observation, _, is_over, _, _ = env.last()
+                env.step(
+                    None if is_over else random.choice(observation["action_mask"].nonzero()[0])
+                )
+                steps += not is_over
+        return steps
+
+    return timed(work)
+
+
+def vector_env(mode: str, steps: int) -> Trial:
+    """Times `step` alone, with random actions against the greedy opponent."""
+    import gymnasium
+
+    import nova_luna.envs  # noqa: F401
+
+    env: Any = gymnasium.make_vec("NovaLuna-v0", BATCH, vectorization_mode=mode)
+    rng = np.random.default_rng(0)
+
+    def trial() -> float:
+        env.reset(seed=0)
+        seconds = 0.0
+        for _ in range(steps):
+            masks = env.call("action_masks") if mode == "sync" else env.action_masks()
+            actions = _random_actions(masks, rng)
+            started = time.perf_counter()
+            env.step(actions)
+            seconds += time.perf_counter() - started
+        return seconds / (BATCH * steps)
+
+    return trial
+
+
+def in_new_process(code: str) -> list[float]:
+    """The numbers on the last line that some code prints."""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    return [float(word) for word in printed.splitlines()[-1].split()]
+
+
+def import_seconds() -> float:
+    code = "import time; t = time.perf_counter(); import nova_luna; print(time.perf_counter() - t)"
+    return in_new_process(code)[0]
+
+
+def footprint(statement: str) -> tuple[float, float]:
+    """The seconds that a statement takes in a new process, and the bytes that it adds at most."""
+    seconds, kilobytes = in_new_process(
+        "import re, time, nova_luna as nl, nova_luna._cli as cli\n"
+        "peak = lambda: int(re.findall(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[0])\n"
+        "nl.simulate(1000); before, started = peak(), time.perf_counter()\n"
+        f"{statement}\n"
+        "print(time.perf_counter() - started, peak() - before)"
+    )
+    return seconds, 1024 * kilobytes
