@@ -200,8 +200,8 @@ class Batch:
         return self._row(_checks.in_range("the row", i, 0, self._size - 1))[0]
 
     def _row(self, row: int) -> tuple[Game, int]:
-        engine, seed = self._engine.row(row)
-        game = self._model._with(engine, seed)
+        game = self._model.copy()
+        game._engine, seed = self._engine.row(row)
         game._seed, game._start = self._origins.get(row, (seed, None))
         return game, seed
 

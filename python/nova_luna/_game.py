@@ -8,15 +8,16 @@ from nova_luna import _backend, _checks, _setup
 from nova_luna._deck import STANDARD_DECK, Deck
 from nova_luna._errors import IllegalMoveError, SetupError
 from nova_luna._formats import document, files, records
-from nova_luna._moves import Move, Place, as_move, move_of
+from nova_luna._moves import Move, as_move, move_of
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._position import Position
-from nova_luna._protocol import Engine
 from nova_luna._render.scene import counted
 from nova_luna._view import View
 
 #: No game has more moves than this.
 MAX_DEPTH = 255
+
+_new = object.__new__
 
 
 class Game(View):
@@ -138,13 +139,17 @@ class Game(View):
             IllegalMoveError: The rules refuse the move, or a tile to deal is repeated or seen.
             FormatError: The text is no move at all.
         """
-        if type(move) is not Place:
-            move = as_move(move)
+        try:
+            if deal is None and not self._engine.play(move._code):  # type: ignore[union-attr]
+                return
+        except AttributeError:
+            pass
+        # The slow way serves text, a deal, and a refusal that needs its words.
+        move = as_move(move)
+        self._require_legal(move)
         if deal is not None:
-            self._require_legal(move)
             self._deal(deal)
-        if refusal := self._engine.play(move._code):
-            raise self._illegal(move, refusal)
+        self._engine.play(move._code)
 
     def _deal(self, ids: Iterable[int]) -> None:
         try:
@@ -189,12 +194,9 @@ class Game(View):
 
     def copy(self) -> Self:
         """An independent copy, with the same pile and history."""
-        return self._with(self._engine.copy(), self._seed)
-
-    def _with(self, engine: Engine, seed: int | None) -> Self:
-        game = object.__new__(type(self))
-        game._engine, game._seed = engine, seed
-        game._backend, game._deck, game._start = self._backend, self._deck, self._start
+        game = _new(type(self))
+        game._engine, game._seed, game._start = self._engine.copy(), self._seed, self._start
+        game._backend, game._deck = self._backend, self._deck
         return game
 
     def position(self) -> Position:
@@ -211,9 +213,10 @@ class Game(View):
         >>> guess.position() == game.position(), guess.seed
         (True, None)
         """
-        engine = self._engine.copy()
-        engine.determinize(_checks.in_range("seed", seed, 0, _checks.MAX_SEED))
-        return self._with(engine, None)
+        game = self.copy()
+        game._engine.determinize(_checks.in_range("seed", seed, 0, _checks.MAX_SEED))
+        game._seed = None
+        return game
 
     def to_json(self) -> str:
         """The whole game as versioned JSON. **It is a secret**, since it tells the pile.

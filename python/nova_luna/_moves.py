@@ -1,9 +1,9 @@
 """Moves, their notation, and the integer codes in which they reach an engine."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from functools import lru_cache
 from typing import Final, TypeAlias
 
 from nova_luna import _checks
@@ -45,10 +45,12 @@ class Refusal(IntEnum):
 
 
 class _Coded:
+    __slots__ = ("_code",)
+
     _code: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Place(_Coded):
     """The move that takes a tile of the offer and puts it on a free cell.
 
@@ -81,7 +83,7 @@ class Place(_Coded):
         return recipe("Place", self.tile_id, self.x, self.y)
 
 
-class _OtherMove(_Coded, Enum):
+class _OtherMove(Enum):
     REFILL = REFILL_CODE
     END_PHASE = END_PHASE_CODE
 
@@ -140,9 +142,16 @@ def as_move(move: object) -> Move:
     raise _checks.wrong_type("move", "a Move or its text", move)
 
 
-@lru_cache(maxsize=1 << 16)
-def move_of(code: int) -> Move:
-    """The move that a code stands for. The extension calls this too."""
-    if code < 0:
-        return _OtherMove(code)
-    return Place(code >> CELL_BITS, *unpack_cell(code & CELL_MASK))
+class _MoveCache(dict[int, Move]):
+    """A plain dict is faster than `lru_cache` here. It starts over when it is full."""
+
+    def __missing__(self, code: int) -> Move:
+        if len(self) >= 1 << 16:
+            self.clear()
+        cell = unpack_cell(code & CELL_MASK)
+        move = self[code] = _OtherMove(code) if code < 0 else Place(code >> CELL_BITS, *cell)
+        return move
+
+
+#: The move that a code stands for. The extension calls this too.
+move_of: Callable[[int], Move] = _MoveCache().__getitem__

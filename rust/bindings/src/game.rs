@@ -1,6 +1,6 @@
 //! One game.
 
-use nova_luna::{Layout, Move, Refusal, TileId, encoding};
+use nova_luna::{Layout, Refusal, TileId, encoding};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -8,7 +8,7 @@ use pyo3::types::PyList;
 use crate::convert::{self, PlacedRow, invalid, require};
 use crate::deck::Deck;
 use crate::interrupt::interruptible;
-use crate::moves::{pack, to_list, unpack};
+use crate::moves::{legal_codes, pack, to_list, unpack};
 
 /// A game with its history.
 ///
@@ -145,12 +145,12 @@ impl Game {
     }
 
     fn history<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let moves: Vec<Move> = this.try_borrow()?.0.history().collect();
+        let moves: Vec<i64> = this.try_borrow()?.0.history().map(pack).collect();
         to_list(this.py(), &moves)
     }
 
     fn legal_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let moves = this.try_borrow()?.0.legal_moves();
+        let moves = legal_codes(&this.try_borrow()?.0);
         to_list(this.py(), &moves)
     }
 
@@ -187,11 +187,11 @@ impl Game {
         Ok(convert::bot(bot)?.choose(&self.0, bits).map(pack))
     }
 
-    fn encode(&self, code: i64) -> Option<usize> {
+    fn encode(&self, code: i64) -> Option<i64> {
         encoding::encode(&self.0, unpack(code))
     }
 
-    fn decode(&self, action: usize) -> Option<i64> {
+    fn decode(&self, action: i64) -> Option<i64> {
         encoding::decode(&self.0, action).map(pack)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use nova_luna::{Cell, Move, TileId};
+use nova_luna::{Cell, Game, Move, TileId};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
@@ -41,22 +41,55 @@ fn cache_index(code: i64) -> usize {
     ((code >> 20 & 127) << 10 | (code >> 10 & 31) << 5 | code & 31) as usize
 }
 
+/// The codes of the legal moves. Packing each cell once is much faster than packing each move.
+pub fn legal_codes(game: &Game) -> Vec<i64> {
+    let table = game.table();
+    let mut codes = Vec::with_capacity(128);
+    if !table.is_over() {
+        game.for_each_free_cell(|cell| codes.push(pack(Move::Place(TileId(0), cell))));
+        let (cells, offer) = (codes.len(), table.wheel().offer());
+        for _ in 1..offer.len() {
+            codes.extend_from_within(..cells);
+        }
+        for (id, codes) in offer.zip(codes.chunks_mut(cells)) {
+            codes.iter_mut().for_each(|code| *code |= i64::from(id.0) << 20);
+        }
+        codes.extend(table.other_move().map(pack));
+    }
+    codes
+}
+
 /// The Python objects of these moves.
-pub fn to_list<'py>(py: Python<'py>, moves: &[Move]) -> PyResult<Bound<'py, PyList>> {
+pub fn to_list<'py>(py: Python<'py>, codes: &[i64]) -> PyResult<Bound<'py, PyList>> {
     static MOVE_OF: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let move_of = MOVE_OF.import(py, "nova_luna._moves", "move_of")?;
     // Never wait for the lock: its holder may be waiting for the GIL, or be lost in a fork.
-    let Ok(mut cache) = CACHE.try_lock() else {
-        let objects: PyResult<Vec<_>> = moves.iter().map(|&m| move_of.call1((pack(m),))).collect();
-        return PyList::new(py, objects?);
+    let mut guard = CACHE.try_lock();
+    let cache = match &mut guard {
+        Ok(cache) => {
+            cache.resize_with(CACHE_SIZE, || None);
+            cache.as_mut_slice()
+        }
+        Err(_) => &mut [None],
     };
-    cache.resize_with(CACHE_SIZE, || None);
-    let mut objects = Vec::with_capacity(moves.len());
-    for code in moves.iter().map(|&chosen| pack(chosen)) {
-        objects.push(match &mut cache[cache_index(code)] {
+    let (last, mut failure) = (cache.len() - 1, None);
+    let objects = codes.iter().map(
+        #[inline(always)]
+        |&code| match &mut cache[cache_index(code) & last] {
             Some((cached, object)) if *cached == code => object.clone_ref(py),
-            entry => entry.insert((code, move_of.call1((code,))?.unbind())).1.clone_ref(py),
-        });
-    }
-    PyList::new(py, objects)
+            entry => fill(entry, code, move_of).unwrap_or_else(|error| {
+                failure.get_or_insert(error);
+                py.None()
+            }),
+        },
+    );
+    let list = PyList::new(py, objects);
+    failure.map_or(list, Err)
+}
+
+#[cold]
+fn fill(entry: &mut Entry, code: i64, move_of: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    let object = move_of.call1((code,))?;
+    *entry = Some((code, object.clone().unbind()));
+    Ok(object.unbind())
 }

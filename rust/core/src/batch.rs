@@ -1,9 +1,24 @@
 //! Many games that take their steps together.
 
 use crate::cpu::accelerated;
-use crate::encoding::{action_mask, decode, encode, num_actions, observation_size, observe};
+use crate::encoding::{
+    action_mask, decode, encode, is_legal, num_actions, observation_size, observe,
+};
 use crate::rng::bot_bits;
-use crate::{Bot, Game, Move, SplitMix64};
+use crate::{Bot, Game, Move, SplitMix64, threads};
+
+/// The rows that a thread takes at a time.
+const BLOCK: usize = 32;
+/// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
+const STEP_TIME: usize = 100;
+const OBSERVE_TIME: usize = 350;
+
+fn bot_time(bot: Bot) -> usize {
+    match bot {
+        Bot::Random => 80,
+        Bot::Greedy => 550,
+    }
+}
 
 #[derive(Clone)]
 struct Row {
@@ -15,11 +30,6 @@ struct Row {
 }
 
 impl Row {
-    #[inline(always)]
-    fn decode(&self, action: i64) -> Option<Move> {
-        decode(&self.game, usize::try_from(action).ok()?)
-    }
-
     fn choose(&self, bot: Bot) -> Option<Move> {
         bot.choose(&self.game, bot_bits(self.seed, self.game.history().len()))
     }
@@ -72,58 +82,65 @@ impl Batch {
     /// Plays an action in each unfinished row. If one is illegal, it plays none and names its row.
     pub fn step(&mut self, actions: &[i64]) -> Result<(), usize> {
         assert_eq!(actions.len(), self.rows.len());
-        let mut moves = vec![None; actions.len()];
-        accelerated(
-            #[inline(always)]
-            || {
-                for (index, row) in self.rows.iter().enumerate() {
-                    if !row.game.table().is_over() {
-                        moves[index] = Some(row.decode(actions[index]).ok_or(index)?);
-                    }
-                }
-                for (row, chosen) in self.rows.iter_mut().zip(moves) {
-                    if let Some(chosen) = chosen {
-                        row.game.play_unchecked(chosen);
-                    }
-                }
-                Ok(())
-            },
-        )
+        let is_fine =
+            |(game, &action): (&Game, _)| game.table().is_over() || is_legal(game, action);
+        if let Some(index) = self.games().zip(actions).position(|row| !is_fine(row)) {
+            return Err(index);
+        }
+        self.step_legal(actions, &mut vec![false; actions.len()]);
+        Ok(())
     }
 
     /// Plays the actions that are legal, and marks their rows.
     pub fn step_legal(&mut self, actions: &[i64], played: &mut [bool]) {
-        accelerated(
-            #[inline(always)]
-            || {
-                for ((row, &action), played) in self.rows.iter_mut().zip(actions).zip(played) {
-                    let chosen = row.decode(action);
-                    *played = chosen.is_some();
-                    if let Some(chosen) = chosen {
-                        row.game.play_unchecked(chosen);
+        let nanoseconds = self.rows.len() * STEP_TIME;
+        let blocks =
+            self.rows.chunks_mut(BLOCK).zip(actions.chunks(BLOCK).zip(played.chunks_mut(BLOCK)));
+        threads::for_each(blocks, nanoseconds, |(rows, (actions, played))| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    for (Row { game, .. }, (&action, played)) in
+                        rows.iter_mut().zip(actions.iter().zip(played))
+                    {
+                        let chosen = decode(game, action);
+                        *played = chosen.is_some();
+                        if let Some(chosen) = chosen {
+                            game.play_unchecked(chosen);
+                        }
                     }
-                }
-            },
-        );
+                },
+            );
+        });
     }
 
     /// Writes the action that `bot` chooses in each row, or -1 in a finished one.
     pub fn bot_actions(&self, bot: Bot, actions: &mut [i64]) {
-        for (row, action) in self.rows.iter().zip(actions) {
-            let chosen = row.choose(bot).and_then(|chosen| encode(&row.game, chosen));
-            *action = chosen.map_or(-1, |action| action as i64);
-        }
+        let blocks = self.rows.chunks(BLOCK).zip(actions.chunks_mut(BLOCK));
+        threads::for_each(blocks, self.rows.len() * bot_time(bot), |(rows, actions)| {
+            for (row, action) in rows.iter().zip(actions) {
+                *action =
+                    row.choose(bot).and_then(|chosen| encode(&row.game, chosen)).unwrap_or(-1);
+            }
+        });
     }
 
     /// Lets `bot` move in each row until the game ends or it is the turn of that row's seat.
     pub fn play_until(&mut self, bot: Bot, seats: &[i64]) {
-        for (row, &seat) in self.rows.iter_mut().zip(seats) {
-            while row.game.table().current_player() as i64 != seat
-                && let Some(chosen) = row.choose(bot)
-            {
-                row.game.play_unchecked(chosen);
+        let nanoseconds = self.rows.len() * (bot_time(bot) + STEP_TIME);
+        let blocks = self.rows.chunks_mut(BLOCK).zip(seats.chunks(BLOCK));
+        threads::for_each(blocks, nanoseconds, |(rows, seats)| {
+            for (row, &seat) in rows.iter_mut().zip(seats) {
+                while row.game.table().current_player() as i64 != seat
+                    && let Some(chosen) = row.choose(bot)
+                {
+                    accelerated(
+                        #[inline(always)]
+                        || row.game.play_unchecked(chosen),
+                    );
+                }
             }
-        }
+        });
     }
 
     /// Writes each row's action mask.
@@ -136,10 +153,19 @@ impl Batch {
 
     /// Writes each row's observation, as that row's seat sees it, or else the player to move.
     pub fn observe(&self, seats: Option<&[i64]>, out: &mut [i8]) {
-        let Some(first) = self.games().next() else { return };
-        let outs = out.chunks_mut(observation_size(first.deck()));
-        for (index, (game, out)) in self.games().zip(outs).enumerate() {
-            observe(game, seats.map_or(game.table().current_player(), |s| s[index] as usize), out);
-        }
+        let Some(size) = self.games().next().map(|game| observation_size(game.deck())) else {
+            return;
+        };
+        let blocks = (0..).step_by(BLOCK).zip(out.chunks_mut(BLOCK * size));
+        threads::for_each(blocks, self.rows.len() * OBSERVE_TIME, |(first, outs)| {
+            for (index, out) in (first..).zip(outs.chunks_mut(size)) {
+                let game: &Game = self.row(index).0;
+                observe(
+                    game,
+                    seats.map_or(game.table().current_player(), |s| s[index] as usize),
+                    out,
+                );
+            }
+        });
     }
 }

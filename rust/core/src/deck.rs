@@ -57,6 +57,12 @@ impl Deck {
         (index != u8::MAX).then_some(index.into())
     }
 
+    /// Like [`Deck::index_of`], for an id that is known to be in the deck.
+    #[inline(always)]
+    pub(crate) fn rank(&self, id: TileId) -> usize {
+        self.indexes[usize::from(id.0)].into()
+    }
+
     /// An upper bound on the tiles that play can bring into one display.
     ///
     /// A solo game fills the wheel twice. With more players, whoever takes a tile has the lowest
@@ -78,7 +84,7 @@ impl Index<TileId> for Deck {
     /// The tile with this id. Panics if there is none.
     #[inline(always)]
     fn index(&self, id: TileId) -> &Tile {
-        &self.tiles[usize::from(self.indexes[usize::from(id.0)])]
+        &self.tiles[self.rank(id)]
     }
 }
 

@@ -115,8 +115,7 @@ impl<M: Mask> Display<M> {
 
     #[inline(always)]
     pub fn contact(&self, cell: Cell) -> Contact<M> {
-        let [above, left, right, below] = self.grid.neighbors(cell);
-        let neighbors = above | left | right | below;
+        let neighbors = self.grid.neighbor_set(cell);
         let (mut reach, mut borders) = (M::EMPTY, [neighbors; 4]);
         for neighbor in neighbors.members() {
             let chain = self.chain(neighbor);
@@ -155,8 +154,7 @@ impl<M: Mask> Display<M> {
     pub fn place(&mut self, tile: &Tile, cell: Cell) {
         debug_assert!(self.grid.is_free(cell) && self.len < M::CAPACITY);
         let (new, color) = (M::bit(self.len), tile.color);
-        let [above, left, right, below] = self.grid.neighbors(cell);
-        let neighbors = above | left | right | below;
+        let neighbors = self.grid.neighbor_set(cell);
         self.grid.occupy(cell, new);
 
         let (mut reach, mut border) = (M::EMPTY, neighbors);

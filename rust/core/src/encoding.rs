@@ -5,14 +5,17 @@ use crate::game::with_state;
 use crate::mask::Mask;
 use crate::state::State;
 use crate::track::MAX_PLAYERS;
-use crate::wheel::SLOTS;
-use crate::{Color, Deck, Game, Move, Tile};
+use crate::{Cell, Deck, Game, Move, Tile};
 
 const TABLE: usize = 9;
 const PLAYER: usize = 3;
 const OFFERED: usize = 17;
 const TILE: usize = 4;
 const CELL: usize = 10;
+
+/// The group of actions that follows those of the three tiles on offer.
+const OTHER: usize = 3;
+const OTHER_MOVES: [Move; 2] = [Move::Refill, Move::EndPhase];
 
 /// The most free cells that a display can have while a tile is left to take.
 #[inline(always)]
@@ -23,7 +26,7 @@ fn max_cells(deck: &Deck) -> usize {
 /// The length of an action mask.
 #[inline(always)]
 pub fn num_actions(deck: &Deck) -> usize {
-    3 * max_cells(deck) + 2
+    OTHER * max_cells(deck) + OTHER_MOVES.len()
 }
 
 /// The length of an observation.
@@ -32,37 +35,53 @@ pub fn observation_size(deck: &Deck) -> usize {
 }
 
 /// The action of a move, if the move is legal.
-pub fn encode(game: &Game, chosen: Move) -> Option<usize> {
+#[inline(always)]
+pub fn encode(game: &Game, chosen: Move) -> Option<i64> {
     game.check(chosen).ok()?;
-    match chosen {
-        Move::Place(id, cell) => {
-            let offered = game.table().wheel().offer().position(|other| other == id)?;
-            let index = with_state!(&game.state, state => {
-                state.display().grid.free_cells().position(|other| other == cell)?
-            });
-            Some(offered * max_cells(game.deck()) + index)
+    let (group, index) = match chosen {
+        Move::Place(id, cell) => (
+            game.table().wheel().offer().position(|other| other == id)?,
+            with_state!(&game.state, state => state.display().grid.index_of(cell)),
+        ),
+        Move::Refill => (OTHER, 0),
+        Move::EndPhase => (OTHER, 1),
+    };
+    Some((group * max_cells(game.deck()) + index) as i64)
+}
+
+/// An action's group, which is a tile of the offer or [`OTHER`], and its index in that group.
+#[inline(always)]
+fn split(game: &Game, action: i64) -> (usize, usize) {
+    let (action, cells) = (usize::try_from(action).unwrap_or(usize::MAX), max_cells(game.deck()));
+    let group = (1..=OTHER).filter(|group| action >= group * cells).count();
+    (group, action - group * cells)
+}
+
+/// Whether an action is in the mask.
+#[inline(always)]
+pub fn is_legal(game: &Game, action: i64) -> bool {
+    let table = game.table();
+    match split(game, action) {
+        (OTHER, index) => OTHER_MOVES.get(index).is_some_and(|&m| table.other_move() == Some(m)),
+        (offered, index) => {
+            let num_free = with_state!(&game.state, state => state.display().grid.num_free());
+            !table.is_over && offered < table.wheel.offer_size() && index < num_free
         }
-        Move::Refill => Some(num_actions(game.deck()) - 2),
-        Move::EndPhase => Some(num_actions(game.deck()) - 1),
     }
 }
 
 /// The move of an action, if the action is legal.
 #[inline(always)]
-pub fn decode(game: &Game, action: usize) -> Option<Move> {
-    let (table, cells) = (game.table(), max_cells(game.deck()));
-    if action >= 3 * cells {
-        let wanted = *[Move::Refill, Move::EndPhase].get(action - 3 * cells)?;
-        return table.other_move().filter(|&legal| legal == wanted);
+pub fn decode(game: &Game, action: i64) -> Option<Move> {
+    if !is_legal(game, action) {
+        return None;
     }
-    let offered = usize::from(action >= cells) + usize::from(action >= 2 * cells);
-    let index = action - offered * cells;
-    with_state!(&game.state, state => {
-        let grid = &state.display().grid;
-        if table.is_over || offered >= table.wheel.offer_size() || index >= grid.num_free() {
-            return None;
+    Some(match split(game, action) {
+        (OTHER, index) => OTHER_MOVES[index],
+        (offered, index) => {
+            let cell = with_state!(&game.state, state => state.display().grid.free_cell(index));
+            Move::Place(game.table().wheel.offered(offered), cell)
         }
-        Some(Move::Place(table.wheel.offered(offered), grid.free_cell(index)))
     })
 }
 
@@ -79,8 +98,8 @@ pub fn action_mask(game: &Game, mask: &mut [bool]) {
     for offered in 0..table.wheel.offer_size() {
         mask[offered * cells..][..num_free].fill(true);
     }
-    mask[3 * cells] = table.check_refill().is_ok();
-    mask[3 * cells + 1] = table.check_end_phase().is_ok();
+    mask[OTHER * cells] = table.check_refill().is_ok();
+    mask[OTHER * cells + 1] = table.check_end_phase().is_ok();
 }
 
 /// Writes what `player` sees. Panics unless `out` has the length of [`observation_size`].
@@ -129,9 +148,8 @@ fn write_players<M: Mask>(
         let turn = table.track.place(player) + 1;
         players[row] = [turn as i8, table.discs_left[player] as i8, lead as i8];
         for placed in state.displays[player].placed() {
-            if let Some(index) = deck.index_of(placed.id) {
-                tiles[index] = [0, row as i8 + 1, placed.cell.x as i8, placed.cell.y as i8];
-            }
+            let Cell { x, y } = placed.cell;
+            tiles[deck.rank(placed.id)] = [0, row as i8 + 1, x as i8, y as i8];
         }
     }
 }
@@ -142,10 +160,8 @@ fn write_wheel<M: Mask>(state: &State<M>, offer: &mut [[i8; OFFERED]], tiles: &m
     for (row, id) in offer.iter_mut().zip(wheel.offer()) {
         write_tile(&deck[id], row);
     }
-    for (slot, id) in wheel.slots().into_iter().enumerate() {
-        if let Some(index) = id.and_then(|id| deck.index_of(id)) {
-            tiles[index][0] = ((slot + SLOTS - wheel.moon()) % SLOTS) as i8;
-        }
+    for (distance, id) in wheel.clockwise() {
+        tiles[deck.rank(id)][0] = distance as i8;
     }
 }
 
@@ -154,9 +170,7 @@ fn write_tile(tile: &Tile, row: &mut [i8; OFFERED]) {
     row[tile.color as usize] = 1;
     row[4] = tile.cost as i8;
     for task in 0..3 {
-        for color in Color::ALL {
-            row[5 + 4 * task + color as usize] = tile.dots.count_of(task, color) as i8;
-        }
+        row[5 + 4 * task..][..4].copy_from_slice(&tile.dots.counts(task).map(u8::cast_signed));
     }
 }
 

@@ -55,7 +55,7 @@ impl Game {
         } else {
             AnyState::Wide(State::new(deck, num_players, discs, pile))
         };
-        Ok(Self { state, history: Vec::new() })
+        Ok(Self { state, history: Vec::with_capacity(pile.tiles().len() + 8) })
     }
 
     /// A game that goes on from `layout`, with its pile sorted by id.
@@ -114,7 +114,13 @@ impl Game {
 
     /// Each tile of the offer on each free cell, and then [`Table::other_move`].
     pub fn legal_moves(&self) -> Vec<Move> {
-        with_state!(&self.state, state => state.legal_moves())
+        with_state!(&self.state, state => accelerated(#[inline(always)] || state.legal_moves()))
+    }
+
+    /// Visits the free cells of the player to move, in reading order.
+    #[inline(always)]
+    pub fn for_each_free_cell(&self, visit: impl FnMut(Cell)) {
+        with_state!(&self.state, state => state.display().grid.free_cells().for_each(visit));
     }
 
     /// Whether a move is legal, and why not.

@@ -1,8 +1,12 @@
 //! Where the tiles of a display lie, and which cells are free.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use crate::mask::{Mask, Ring};
+
+/// Most free cells lie within this many rows of the top.
+const STRIDE: i16 = 8;
 
 /// A place for a tile. The first tile lies at 0,0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -51,6 +55,13 @@ impl<M: Mask> Grid<M> {
         [at(x, y - 1), at(x - 1, y), at(x + 1, y), at(x, y + 1)]
     }
 
+    /// The tiles that share an edge with a cell.
+    #[inline(always)]
+    pub fn neighbor_set(&self, cell: Cell) -> M {
+        let [above, left, right, below] = self.neighbors(cell);
+        (above | below) | (left | right)
+    }
+
     /// Puts `tile`, a set of one, on a free cell.
     #[inline(always)]
     pub fn occupy(&mut self, cell: Cell, tile: M) {
@@ -97,20 +108,43 @@ impl<M: Mask> Grid<M> {
     #[inline(always)]
     pub fn free_cells(&self) -> FreeCells<'_, M> {
         let y = self.corner.y;
-        FreeCells { grid: self, y, row: self.free_in_row(y), left: self.num_free }
+        let (row, next_row) = (self.free_in_row(y), self.free_in_row(y + 1));
+        FreeCells { grid: self, y, row, next_row, left: self.num_free }
+    }
+
+    /// The number of a free cell in reading order.
+    #[inline(always)]
+    pub fn index_of(&self, Cell { x, y }: Cell) -> usize {
+        let mut index = self.free_in_row(y).count_below((x - self.corner.x) as usize);
+        for row in self.corner.y..y {
+            index += self.free[row as usize].count();
+        }
+        index
     }
 
     /// Free cell number `index` in reading order.
     #[inline(always)]
     pub fn free_cell(&self, mut index: usize) -> Cell {
         debug_assert!(index < self.num_free);
+        // Both searches take several steps without a branch, since the next step is a coin toss.
         let mut y = self.corner.y;
-        while let Some(rest) = index.checked_sub(self.free[y as usize].count()) {
+        loop {
+            let (top, mut passed, mut rest) = (y, 0, index);
+            for row in top..top + STRIDE {
+                passed += self.free[row as usize].count();
+                y += i16::from(passed <= index);
+                rest = select_unpredictable(passed <= index, index.wrapping_sub(passed), rest);
+            }
             index = rest;
-            y += 1;
+            if y < top + STRIDE {
+                break;
+            }
         }
         let mut row = self.free_in_row(y);
-        for _ in 0..index {
+        for skipped in 0..3 {
+            row = select_unpredictable(skipped < index, row.without_lowest(), row);
+        }
+        for _ in 3..index {
             row = row.without_lowest();
         }
         Cell { x: self.corner.x + row.lowest() as i16, y }
@@ -122,6 +156,8 @@ pub(crate) struct FreeCells<'a, M: Mask> {
     grid: &'a Grid<M>,
     y: i16,
     row: M,
+    /// Read a step ahead, so that no step waits for memory.
+    next_row: M,
     left: usize,
 }
 
@@ -134,7 +170,8 @@ impl<M: Mask> Iterator for FreeCells<'_, M> {
         // Every row of a display has a free cell at its end, so one step finds the next cell.
         let is_spent = self.row.is_empty();
         self.y += i16::from(is_spent);
-        self.row |= self.grid.free_in_row(self.y).only_if(is_spent);
+        self.row = select_unpredictable(is_spent, self.next_row, self.row);
+        self.next_row = self.grid.free_in_row(self.y + 1);
         let x = self.grid.corner.x + self.row.lowest() as i16;
         self.row = self.row.without_lowest();
         Some(Cell { x, y: self.y })

@@ -34,6 +34,7 @@ mod state;
 mod survey;
 mod table;
 mod tasks;
+mod threads;
 mod tile;
 mod track;
 mod wheel;

@@ -32,6 +32,8 @@ pub(crate) trait Mask:
     /// The set of `index` alone, modulo `BITS`.
     fn bit(index: usize) -> Self;
     fn count(self) -> usize;
+    /// The number of members below `bound`, which is below `BITS`.
+    fn count_below(self, bound: usize) -> usize;
     /// The lowest member, or `BITS` if there is none.
     fn lowest(self) -> usize;
     fn without_lowest(self) -> Self;
@@ -74,6 +76,10 @@ macro_rules! impl_mask {
             #[inline(always)]
             fn count(self) -> usize {
                 self.count_ones() as usize
+            }
+            #[inline(always)]
+            fn count_below(self, bound: usize) -> usize {
+                (self & (Self::bit(bound) - $one)).count()
             }
             #[inline(always)]
             fn lowest(self) -> usize {

@@ -86,8 +86,8 @@ impl Run<'_> {
 fn find_owners<M: Mask>(state: &State<M>, owners: &mut [i8]) {
     owners.fill(-1);
     for (player, display) in state.displays.iter().enumerate() {
-        for index in display.placed().filter_map(|placed| state.deck.index_of(placed.id)) {
-            owners[index] = player as i8;
+        for placed in display.placed() {
+            owners[state.deck.rank(placed.id)] = player as i8;
         }
     }
 }

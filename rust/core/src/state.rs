@@ -26,12 +26,20 @@ pub struct Layout {
     pub note: Option<u16>,
 }
 
-#[derive(Clone)]
 pub(crate) struct State<M: Mask> {
     pub deck: Arc<Deck>,
     pub pile: Pile,
     pub table: Table,
     pub displays: Vec<Display<M>>,
+}
+
+impl<M: Mask> Clone for State<M> {
+    /// The derived one would copy each display twice, by way of the stack.
+    fn clone(&self) -> Self {
+        let mut displays = Vec::with_capacity(self.displays.len());
+        displays.extend(self.displays.iter().copied());
+        Self { deck: self.deck.clone(), displays, ..*self }
+    }
 }
 
 impl<M: Mask> State<M> {
@@ -119,14 +127,16 @@ impl<M: Mask> State<M> {
         places + usize::from(self.table.other_move().is_some())
     }
 
+    #[inline(always)]
     pub fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = Vec::with_capacity(self.num_moves());
+        let (wheel, grid) = (&self.table.wheel, &self.display().grid);
+        let mut moves = vec![self.table.other_move().unwrap_or(Move::Refill); self.num_moves()];
         if !self.table.is_over {
-            let cells: Vec<Cell> = self.display().grid.free_cells().collect();
-            for id in self.table.wheel.offer() {
-                moves.extend(cells.iter().map(|&cell| Move::Place(id, cell)));
+            for (index, cell) in grid.free_cells().enumerate() {
+                for (offered, id) in wheel.offer().enumerate() {
+                    moves[offered * grid.num_free() + index] = Move::Place(id, cell);
+                }
             }
-            moves.extend(self.table.other_move());
         }
         moves
     }

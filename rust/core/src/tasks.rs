@@ -94,16 +94,20 @@ impl Dots {
         self.0 & Self::support(color, 4).0 != 0
     }
 
-    /// The number of dots of one color in one task.
+    /// The number of dots of each color in one task.
     #[inline(always)]
-    pub fn count_of(self, task: usize, color: Color) -> u8 {
-        (self.0 >> (LANE * task + 4 * color as usize) & 0xF).count_ones() as u8
+    pub fn counts(self, task: usize) -> [u8; 4] {
+        // Give each color a byte of its own, and add up its four bits there.
+        let lane = (self.0 >> (LANE * task)) as u32;
+        let halves = (lane & 0xFF) | (lane & 0xFF00) << 8;
+        let dots = halves | halves << 4;
+        (0..4).map(|bit| dots >> bit & 0x0101_0101).sum::<u32>().to_le_bytes()
     }
 
     /// Task number `index`, unless it has no dot.
     #[inline(always)]
     pub fn task(self, index: usize) -> Option<Task> {
         let is_empty = (self.0 >> (LANE * index)) & 0xFFFF == 0;
-        (!is_empty).then(|| Task(Color::ALL.map(|color| self.count_of(index, color))))
+        (!is_empty).then(|| Task(self.counts(index)))
     }
 }

@@ -1,6 +1,7 @@
 //! The twelve slots, the moon and the offer.
 
 use crate::TileId;
+use crate::mask::Mask;
 
 pub(crate) const SLOTS: usize = 12;
 const OFFER: usize = 3;
@@ -39,6 +40,24 @@ impl Wheel {
         tiles.into_iter().take(self.offer_size())
     }
 
+    /// Each tile with the number of slots from the moon to it, the nearest first.
+    #[inline(always)]
+    pub(crate) fn clockwise(&self) -> impl Iterator<Item = (usize, TileId)> {
+        let distances = u64::from(self.seen_from_moon(self.filled)).members();
+        distances.map(|distance| (distance, self.slots[self.slot_at(distance)]))
+    }
+
+    /// Turns a set of slots into the set of their distances from the moon.
+    #[inline(always)]
+    fn seen_from_moon(&self, slots: u16) -> u32 {
+        (u32::from(slots) * (1 | 1 << SLOTS)) >> self.moon & ((1 << SLOTS) - 1)
+    }
+
+    #[inline(always)]
+    fn slot_at(&self, distance: usize) -> usize {
+        usize::from((self.moon + distance as u8) % SLOTS as u8)
+    }
+
     #[inline(always)]
     pub(crate) fn num_tiles(&self) -> usize {
         self.filled.count_ones() as usize
@@ -57,11 +76,10 @@ impl Wheel {
 
     #[inline(always)]
     fn offered_slot(&self, index: usize) -> usize {
-        let filled = u32::from(self.filled);
-        let first = (filled | filled << SLOTS) >> self.moon;
+        let first = self.seen_from_moon(self.filled);
         let second = first & first.wrapping_sub(1);
         let third = second & second.wrapping_sub(1);
-        (self.moon() + [first, second, third][index].trailing_zeros() as usize) % SLOTS
+        self.slot_at([first, second, third][index].trailing_zeros() as usize)
     }
 
     /// Takes a tile of the offer, and moves the moon to its slot.
@@ -78,11 +96,10 @@ impl Wheel {
     /// Fills the empty slots clockwise from the top of `pile`. Returns how many tiles it drew.
     #[inline(always)]
     pub(crate) fn refill(&mut self, pile: &[TileId]) -> usize {
-        let filled = u32::from(self.filled) | 1 << self.moon;
-        let mut empty = !((filled | filled << SLOTS) >> self.moon) & ((1 << SLOTS) - 1);
+        let mut empty = self.seen_from_moon((self.filled | 1 << self.moon) ^ ((1 << SLOTS) - 1));
         let drawn = pile.len().min(empty.count_ones() as usize);
         for &tile in &pile[..drawn] {
-            let slot = (self.moon() + empty.trailing_zeros() as usize) % SLOTS;
+            let slot = self.slot_at(empty.trailing_zeros() as usize);
             empty &= empty - 1;
             self.slots[slot] = tile;
             self.filled |= 1 << slot;
