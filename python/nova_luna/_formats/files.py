@@ -20,7 +20,8 @@ _MARKS = [
 
 def text_of(content: str | bytes) -> str:
     """Text of at most 1 MB, without a byte-order mark."""
-    if len(content) > MAX_SIZE:
+    start = content[: MAX_SIZE + 1]
+    if len(start.encode(errors="replace") if isinstance(start, str) else start) > MAX_SIZE:
         raise FormatError("the text is over the limit of 1 MB")
     return (content if isinstance(content, str) else _decode(content)).lstrip("\ufeff")
 

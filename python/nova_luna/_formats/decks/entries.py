@@ -76,8 +76,10 @@ def _whole(name: str, text: str) -> int:
     found = re.fullmatch(r"""(?:="|')?\+?([0-9]{1,20})(?:[.,](0*))?"?""", clean(text))
     if found is None:
         raise FormatError(f"the {name} must be a whole number above 0, not {shown(text.strip())}")
-    if found[2] == "000" and name == "id" and len(found[1]) == 1:
-        raise FormatError(f"the id {text.strip()} may be {found[1]} or {found[1]}000; write which")
+    if found[2] == "000":
+        raise FormatError(
+            f"the {name} {text.strip()} may be {found[1]} or {found[1]}000; write which"
+        )
     return int(found[1])
 
 

@@ -1,0 +1,150 @@
+"""The command, as a shell runs it. `test_play.py` covers the dialogue."""
+
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+import nova_luna as nl
+from helpers import DATA, ROOT, command, played
+
+TESTS = ROOT / "tests"
+
+
+def output(*arguments, **options):
+    done = command(*arguments, **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_version_and_help():
+    assert output("--version") == f"nova-luna {nl.__version__}\n"
+    for name in "simulate", "play", "show", "match", "arrange":
+        assert name in output("--help")
+        assert f"usage: nova-luna {name}" in output(name, "--help")
+
+
+def test_simulate_sums_up_what_the_library_gives(backend):
+    arguments = ["simulate", "--games", 50, "--players", 3, "--seed", 4, "--discs", 9]
+    summary, results = (
+        json.loads(output(*arguments, "--json")),
+        nl.simulate(50, num_players=3, seed=4, discs=9),
+    )
+    assert (summary["backend"], summary["seed"]) == (backend, "4")
+    assert summary["win_rates"] == results.win_rates().tolist()
+    assert summary["mean_moves"] == results.num_moves.mean()
+    assert summary["mean_discs_placed"] == (9 - results.discs_left).sum() / 50
+    assert summary["endings"]["last_disc"] == (results.discs_left == 0).sum()
+    text = output(*arguments)
+    for rate, (low, high) in zip(summary["win_rates"], summary["intervals"], strict=True):
+        assert low < rate < high
+        assert f"{rate:.2%}  {low:.2%} to {high:.2%}" in text
+    assert re.search(rf"backend  {backend}\nspeed .* games a second", text)
+
+
+def test_simulate_solo_with_a_deck_file():
+    deck = DATA / "decks" / "spreadsheet.csv"
+    arguments = ["simulate", "--games", 9, "--players", 1, "--seed", 0, "--deck", deck]
+    mean = nl.simulate(9, num_players=1, seed=0, deck=nl.Deck.load(deck)).score.mean()
+    assert json.loads(output(*arguments, "--json"))["mean_score"] == mean
+    assert f"score    {mean:.2f}" in output(*arguments)
+
+
+def test_match_with_a_users_bot():
+    summary = json.loads(
+        output("match", "greedy", "user_bots:dice", "--deals", 5, "--json", cwd=TESTS)
+    )
+    assert (summary["bots"], summary["win_rates"]) == (["greedy", "user_bots:dice"], [1.0, 0.0])
+    expected = nl.match(["greedy", "random"], 5, num_players=1, seed=1)
+    assert (
+        output("match", "greedy", "random", "--players", 1, "--deals", 5, "--seed", 1)
+        == f"{expected}\n"
+    )
+
+
+@pytest.mark.parametrize("bot", ["broken", "cheat"])
+def test_match_reports_a_failing_bot(bot):
+    done = command("match", "random", f"user_bots:{bot}", "--seed", 3, cwd=TESTS)
+    assert done.returncode in (1, 2)
+    assert re.fullmatch(
+        rf"nova-luna match: .*bot {bot} \(seat 1, game 0 of seed 3, move 2\).*\n", done.stderr
+    )
+
+
+@pytest.mark.rust
+def test_arrange(tmp_path):
+    assert "3 of 3 tasks completed: proven" in output(
+        "arrange", 17, 18, 35, 52, "--svg", tmp_path / "best.svg"
+    )
+    assert "Tile 52" in (tmp_path / "best.svg").read_text()
+    best = json.loads(output("arrange", "--deck", DATA / "decks" / "clean.csv", "--json"))
+    assert (len(best["display"]), best["optimal"]) == (4, True)
+
+
+@pytest.mark.parametrize("as_position", [False, True])
+def test_show(tmp_path, as_position):
+    game = played(nl.Game(seed=1), 14)
+    (tmp_path / "saved").write_text((game.position() if as_position else game).to_json())
+    assert output("show", tmp_path / "saved") == f"{game}\n"
+    assert output("show", tmp_path / "saved", "--svg") == f"{game.to_svg()}\n"
+    assert output("show", tmp_path / "saved", "--html", tmp_path / "page.html") == ""
+    assert (tmp_path / "page.html").read_text().count("<template") == (1 if as_position else 15)
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.texts = set(), [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
+    name, game = "a&amp;'$title \u010d.json", played(nl.Game(seed=7), 2)
+    game.save(tmp_path / name)
+    page = Page(output("show", tmp_path / name, "--html"))
+    assert page.texts.count(name) == 2
+    assert not {"src", "href"} & {key for key, _ in page.attributes}
+    captions = [value for key, value in page.attributes if key == "data-caption"]
+    assert captions == [
+        "The start",
+        *(f"Move {n + 1} of 2: player {n}, {game.history[n]}" for n in (0, 1)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "required"),
+        ("dance", "invalid choice"),
+        ("simulate --games many", "invalid int"),
+        ("simulate --games 0", "--games must be from 1"),
+        ("simulate --players 5", "--players must be from 1 to 4"),
+        ("simulate --seed -1", "seed must be from 0"),
+        ("simulate --bots clever", "'clever' is no bot"),
+        ("simulate --bots nowhere:bot", "cannot load bot nowhere:bot"),
+        ("simulate --seconds 1", "not playing"),
+        ("simulate --deck missing.csv", "missing.csv: No such file"),
+        ("match random random --deck game.json", "game.json: a deck is a list"),
+        ("match search random --seconds nan", "seconds must be above 0"),
+        ("arrange 1 1", "tile 1 is repeated"),
+        ("arrange 99", "tile 99 is not in the deck"),
+        ("show game.json --svg game.json", "would overwrite"),
+        ("play --save game.json", "exists already"),
+        ("play --resume game.json --seed 0", "--seed cannot change"),
+        ("play --resume game.json human", "2 seats, but 1"),
+    ],
+)
+def test_bad_arguments_get_one_line(tmp_path, arguments, words):
+    nl.Game(seed=1).save(tmp_path / "game.json")
+    done = command(*arguments.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr
+    assert nl.Game.load(tmp_path / "game.json").seed == 1

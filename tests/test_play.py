@@ -1,0 +1,118 @@
+"""`nova-luna play`, through a real pseudo-terminal."""
+
+import json
+import os
+import re
+import signal
+import sys
+
+import pytest
+
+import nova_luna as nl
+from helpers import COMMAND, command
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+PROMPT = r"help\)> "
+
+
+@pytest.fixture
+def start(tmp_path):
+    import pexpect
+
+    children = []
+
+    def start(*arguments, **environment):
+        env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
+        child = pexpect.spawn(
+            COMMAND[0],
+            [*COMMAND[1:], *arguments],
+            cwd=tmp_path,
+            env=env,
+            encoding="utf-8",
+            timeout=60,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        child.delaybeforesend = None
+        children.append(child)
+        return child
+
+    yield start
+    for child in children:
+        child.close(force=True)
+
+
+def answer(child, line):
+    """Types a line, and returns what comes before the next prompt."""
+    child.sendline(line)
+    child.expect(PROMPT)
+    return child.before
+
+
+def finish(child):
+    rest = child.read()
+    child.wait()
+    return rest
+
+
+@pytest.mark.parametrize("seats", [["human"], ["greedy", "human"], ["human", "random", "human"]])
+def test_a_whole_game_by_numbers(start, tmp_path, backend, seats):
+    child = start("play", *seats, "--seed", "3")
+    while child.expect([PROMPT, "Game over"]) == 0:
+        child.sendline("1")
+    rest, game = finish(child), nl.Game.load(tmp_path / "nova-luna-1.json")
+    assert (child.exitstatus, game.is_over, game.num_players) == (0, True, len(seats))
+    assert (f"score is {game.score}" if len(seats) == 1 else f"Player {game.winner} wins") in rest
+
+
+def test_typos_hints_undo_and_saving(start, tmp_path, backend):
+    child = start("play", "human", "greedy", "--seed", "7")
+    child.expect(PROMPT)
+    for typo in "0", "4", "fish", "\u00b2":
+        assert "a number from 1 to 3" in answer(child, typo)
+    assert "not on offer" in answer(child, "9@0,0")
+    assert "no move of yours" in answer(child, "undo")
+    assert "quit" in answer(child, "help")
+    number, move = re.findall(r"Hint: (\d)\) (\d+@0,0)", answer(child, "hint"))[0]
+    assert f"Player 0 plays {move}" in answer(child, number)
+    assert f"Took back {move}" in answer(child, "UNDO")
+    assert "No such file" in answer(child, "save nowhere/game.json")
+    assert "Saved to my game.json" in answer(child, "save my game.json")
+    assert "Player 0 plays 5@0,0" in answer(child, "5 @ 0, 0")
+    child.sendline("quit")
+    assert "nova-luna play --resume 'my game.json'" in finish(child)
+    assert nl.Game.load(tmp_path / "my game.json").history[0] == nl.Place(5, 0, 0)
+
+
+@pytest.mark.parametrize("ending", ["sendeof", "sendintr", "kill"])
+def test_no_ending_loses_the_game(start, tmp_path, ending):
+    (tmp_path / "nova-luna-1.json").write_text("another game")
+    child = start("play", "human", "human", "--seed", "7")
+    child.expect(PROMPT)
+    answer(child, "2")
+    getattr(child, ending)(*[signal.SIGKILL] * (ending == "kill"))
+    assert "Traceback" not in finish(child)
+    resumed = start("play", "--resume", "nova-luna-2.json")
+    resumed.expect("Player 1 .*" + PROMPT)
+    answer(resumed, "1")
+    assert len(nl.Game.load(tmp_path / "nova-luna-2.json").history) == 2
+    assert (tmp_path / "nova-luna-1.json").read_text() == "another game"
+
+
+@pytest.mark.parametrize(("no_color", "is_colored"), [("", True), ("1", False)])
+def test_color(start, no_color, is_colored):
+    child = start("play", "human", NO_COLOR=no_color)
+    child.expect(PROMPT)
+    assert bool(re.search(r"\x1b\[[\d;]+m", child.before)) == is_colored
+
+
+def test_a_saved_game_cannot_name_a_module_to_import(tmp_path):
+    fields = json.loads(nl.Game().to_json()) | {"seats": ["human", "this:s"]}
+    (tmp_path / "game.json").write_text(json.dumps(fields))
+    done = command("play", "--resume", "game.json", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "name the seats again" in done.stderr
+
+
+def test_a_progress_bar_shows_in_a_terminal(start):
+    assert "0/30 " in finish(start("simulate", "--games", "30"))
+    assert "0/30 " not in finish(start("simulate", "--games", "30", "--no-progress"))
