@@ -58,6 +58,7 @@ def test_encodings_line_ends_and_delimiters(load, encoding, line_end, delimiter)
     "text",
     [
         CLEAN.upper(),
+        CLEAN.replace(",3,", ",3E+00,").replace(",5,", ",5.0e0,"),
         CLEAN.replace(",", " ,\u00a0"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         '[draft] my 7" deck\n' + CLEAN,
@@ -150,3 +151,9 @@ def test_the_standard_deck_saves_as_its_tile_list(tmp_path):
     assert (tmp_path / "deck.csv").read_bytes() == (
         ROOT / "python/nova_luna/tiles.csv"
     ).read_bytes()
+
+
+def test_a_json_file_that_starts_wrong_gets_a_json_error(tmp_path):
+    (tmp_path / "deck.json").write_text('// my deck\n[{"color": "red", "cost": 1}]')
+    with pytest.raises(nl.FormatError, match="line 1, column 1: this is not JSON"):
+        nl.Deck.load(tmp_path / "deck.json")

@@ -112,7 +112,8 @@ def test_gymnasiums_checker(backend, players):
     check_env(gymnasium.make("NovaLuna-v0", num_players=players, render_mode="ansi").unwrapped)
 
 
-@pytest.mark.parametrize(("players", "penalty"), [(1, -4.89), (2, -1.0)])
+# In solo: the 11 dearest tiles cost 70, the 22 dearest 126, and 8 + 21 discs are short.
+@pytest.mark.parametrize(("players", "penalty"), [(1, -(70 + 126 + 290) / 100), (2, -1.0)])
 def test_an_illegal_action_ends_the_episode(players, penalty):
     env = gymnasium.make("NovaLuna-v0", num_players=players)
     env.reset(seed=0)

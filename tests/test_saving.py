@@ -156,6 +156,11 @@ def test_a_file_that_an_editor_saved_again(tmp_path, encoding):
     assert nl.Game.load(tmp_path / "game").to_json() == GAME.to_json()
 
 
+def test_whole_numbers_may_have_a_point():
+    text = json.dumps(json.loads(GAME.to_json(), parse_int=float))
+    assert nl.Game.from_json(text).to_json() == GAME.to_json()
+
+
 def test_errors_name_the_file(tmp_path):
     (tmp_path / "game.json").write_text("{}")
     with pytest.raises(nl.FormatError, match=r"game\.json: format is missing"):

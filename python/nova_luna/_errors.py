@@ -2,7 +2,11 @@
 
 
 class NovaLunaError(Exception):
-    """The base of all errors of this library. A call that fails changes nothing."""
+    """The base of all errors of this library. A call that fails changes nothing.
+
+    >>> issubclass(nl.FormatError, nl.NovaLunaError)
+    True
+    """
 
     __module__ = "nova_luna"
 
@@ -41,6 +45,12 @@ class SetupError(NovaLunaError, ValueError):
 
 
 class BackendError(NovaLunaError):
-    """The Rust extension is needed and missing."""
+    """The Rust extension is needed and missing.
+
+    >>> try:
+    ...     bot = nl.bots.Search()
+    ... except nl.BackendError:
+    ...     bot = nl.bots.Greedy()
+    """
 
     __module__ = "nova_luna"

@@ -18,7 +18,7 @@ _KINDS = {
     list: "a list",
     str: "a string",
     int: "an integer",
-    float: "a fraction",
+    float: "a decimal number",
     bool: "true or false",
     type(None): "null",
 }
@@ -70,7 +70,9 @@ def parse(text: str | bytes) -> Field:
     text = files.text_of(text)
     _check_depth(text)
     try:
-        return Field(json.loads(text, object_pairs_hook=_unique, parse_int=_short_int))
+        return Field(
+            json.loads(text, object_pairs_hook=_unique, parse_int=_integer, parse_float=_decimal)
+        )
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise FormatError(f"{place}: this is not JSON ({error.msg})") from None
@@ -111,7 +113,13 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _short_int(digits: str) -> int:
+def _integer(digits: str) -> int:
     if len(digits) > 40:
         raise FormatError(f"the number {digits[:20]}... is too long")
     return int(digits)
+
+
+def _decimal(digits: str) -> float:
+    """To JSON Schema and to many programs, 2.0 is an integer."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

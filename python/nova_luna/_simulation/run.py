@@ -1,13 +1,13 @@
 """A run: a numbered series of games, each of which depends on its number alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna import _backend, _checks, _setup, _turns
+from nova_luna import _abandon, _backend, _checks, _setup, _turns
 from nova_luna._errors import SetupError
 from nova_luna._game import Game
 from nova_luna._position import Position
@@ -27,10 +27,6 @@ class Rows(NamedTuple):
     time: NDArray[np.int16]
     #: It has no columns unless the run asks for owners.
     owner: NDArray[np.int8]
-
-
-class Abandoned(Exception):
-    """Nobody waits for these games any more."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +66,8 @@ class Run:
             _turns.kind(bot) is not None or type(bot) is Search for bot in self.bots
         )
 
-    def play(self, first: int, count: int, stop: Callable[[], bool] = lambda: False) -> Rows:
-        """Plays games `first` and on. Between the moves of Python's bots, it asks `stop`."""
+    def play(self, first: int, count: int) -> Rows:
+        """Plays `count` games, from number `first` on."""
         seats, start = self.start.num_players, _on_backend(self.start, self.backend)
         table = np.empty((count, 3 + 2 * seats), np.int16)
         owner = np.empty((count, len(start.deck) * self.owners), np.int8)
@@ -81,11 +77,11 @@ class Run:
             simulate(start._engine, self.fresh, kinds, self.seed, first, table, owner)
         else:
             for row in range(count):
-                table[row], owner[row] = self.outcome(self.game(first + row, start, stop))
+                table[row], owner[row] = self.outcome(self.game(first + row, start))
         winner, num_moves, score = table.T[:3]
         return Rows(winner, num_moves, score, table[:, 3 : 3 + seats], table[:, 3 + seats :], owner)
 
-    def game(self, number: int, start: Game, stop: Callable[[], bool] = lambda: False) -> Game:
+    def game(self, number: int, start: Game) -> Game:
         """Plays one game move by move, and keeps its history."""
         seed, players = rng.output(self.seed, number), start.num_players
         if self.fresh:
@@ -96,8 +92,7 @@ class Run:
             game = start.determinize(seed)
         move_number, where = 0, f"game {number} of seed {self.seed}"
         while not game.is_over:
-            if stop():
-                raise Abandoned
+            _abandon.check()
             game.play(_turns.ask(self.bots[game.current_player], game, seed, move_number, where))
             move_number += 1
         return game

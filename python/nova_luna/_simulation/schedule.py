@@ -13,7 +13,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nova_luna import _checks
+from nova_luna import _abandon, _checks
 from nova_luna._errors import NovaLunaError
 from nova_luna._simulation.run import Rows, Run
 
@@ -39,9 +39,9 @@ class Job:
     token: uuid.UUID = field(default_factory=uuid.uuid4)
     home: int = field(default_factory=os.getpid)
 
-    def play(self, stop: Callable[[], bool] = lambda: False) -> Chunk:
+    def play(self) -> Chunk:
         started = time.perf_counter()
-        rows = self.run.play(self.first, self.count, stop)
+        rows = self.run.play(self.first, self.count)
         return Chunk(self.first, rows, time.perf_counter() - started)
 
 
@@ -84,9 +84,10 @@ def _here(run: Run, games: range, workers: int) -> Generator[Chunk, None, None]:
             yield cutter.learn(cutter.cut().play())
         return
     # A pool of our own for each call: one that outlived it would hang in a child after fork.
-    pool, abandoned = ThreadPoolExecutor(workers, "nova_luna"), threading.Event()
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(workers, "nova_luna", _abandon.watch, (abandoned,))
     try:
-        yield from _spread(cutter, lambda job: pool.submit(job.play, abandoned.is_set), 2 * workers)
+        yield from _spread(cutter, lambda job: pool.submit(job.play), 2 * workers)
         pool.shutdown()
     finally:
         abandoned.set()
@@ -134,7 +135,8 @@ def _play_remotely(job: Job) -> Chunk:
         substitute = NovaLunaError(f"{type(error).__name__}: {error}")
         for note in getattr(error, "__notes__", ()):
             substitute.add_note(note)
-        raise substitute from None
+    # Raised out here, it does not drag the original along as its context.
+    raise substitute
 
 
 def _survives_pickling(error: Exception) -> bool:

@@ -1,5 +1,8 @@
 """What the adapters share: seeds, rewards and the error for a missing extra."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from nova_luna import _checks
 from nova_luna._errors import SetupError
 from nova_luna._game import Game
@@ -15,9 +18,9 @@ def missing(*extras: str) -> ImportError:
     return ImportError(f"this needs an optional extra: pip install {installs}")
 
 
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi"):
-        raise SetupError(f"render_mode must be 'ansi' or None, not {_checks.shown(mode)}")
+def checked_render_mode(mode: str | None, metadata: Mapping[str, Any]) -> str | None:
+    if mode not in (modes := [None, *metadata["render_modes"]]):
+        raise SetupError(f"render_mode must be one of {modes}, not {_checks.shown(mode)}")
     return mode
 
 

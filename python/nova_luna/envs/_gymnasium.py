@@ -24,7 +24,7 @@ class NovaLunaEnv(gymnasium.Env[NDArray[np.int8], np.int64]):
         **setup: Unpack[_setup.Setup],
     ) -> None:
         self._learner = Learner(num_players, opponent, seat, setup)
-        self.render_mode = _common.checked_render_mode(render_mode)
+        self.render_mode = _common.checked_render_mode(render_mode, self.metadata)
         self.game, self.seat = self._learner.model, 0
         self.observation_space = _spaces.observations(self.game.deck)
         self.action_space = _spaces.actions(self.game.deck)

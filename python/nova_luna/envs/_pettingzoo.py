@@ -17,11 +17,15 @@ from nova_luna.envs import _spaces
 
 
 class NovaLunaAEC(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "nova_luna_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata = {
+        "name": "nova_luna_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, num_players: int, render_mode: str | None, setup: _setup.Setup) -> None:
         super().__init__()
-        self.render_mode = _common.checked_render_mode(render_mode)
+        self.render_mode = _common.checked_render_mode(render_mode, self.metadata)
         self._setup = _setup.checked(setup)
         self.game = Game(num_players, **setup)
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
@@ -74,9 +78,18 @@ class NovaLunaAEC(AECEnv):  # type: ignore[misc]
             self.rewards = {a: _common.reward(game, seat) for seat, a in enumerate(self.agents)}
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self.game, end="\n\n")
         return str(self.game) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The spaces are built anew, so that a stored pickle does not depend on Gymnasium's insides.
+        state = {name: value for name, value in vars(self).items() if not name.endswith("_spaces")}
+        return type(self), (self.game.num_players, self.render_mode, self._setup), state

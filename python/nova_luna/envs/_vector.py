@@ -33,7 +33,7 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         self._learner = Learner(num_players, opponent, seat, setup)
         self._batch = Batch(num_envs, num_players=num_players, **setup)
         self.num_envs = len(self._batch)
-        self.render_mode = _common.checked_render_mode(render_mode)
+        self.render_mode = _common.checked_render_mode(render_mode, self.metadata)
         self.single_observation_space = _spaces.observations(self._learner.model.deck)
         self.single_action_space = _spaces.actions(self._learner.model.deck)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

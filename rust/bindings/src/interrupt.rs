@@ -18,11 +18,17 @@ pub fn interruptible<T: Send>(
         let (mut checked, mut signal) = (Instant::now(), None);
         let result = work(&mut || {
             if signal.is_none() && checked.elapsed() >= INTERVAL {
-                signal = Python::attach(|py| py.check_signals()).err();
+                signal = Python::attach(check).err();
                 checked = Instant::now();
             }
             signal.is_some()
         });
         signal.map_or_else(|| result.ok_or_else(|| invalid("stopped without a signal")), Err)
     })
+}
+
+/// Fails after Ctrl-C: in the main thread by its signal, and in a run's thread by its word.
+fn check(py: Python<'_>) -> PyResult<()> {
+    py.check_signals()?;
+    py.import("nova_luna._abandon")?.call_method0("check").map(drop)
 }

@@ -11,8 +11,9 @@ from nova_luna._tiles import MAX_TASKS, Tile
 def read(path: str | os.PathLike[str]) -> list[Tile]:
     with document.blame(os.fspath(path)):
         text = files.read(path)
-        # The content decides, and not the name. A title such as "[draft]" starts no JSON.
-        is_json = re.match(r'\s*(\{\s*["}]|\[\s*[][{"])', text)
+        # A title such as "[draft]" starts no JSON, and a misnamed CSV file has no braces.
+        is_named_json = os.fsdecode(path).lower().endswith(".json") and "{" in text
+        is_json = is_named_json or re.match(r'\s*(\{\s*["}]|\[\s*[][{"])', text)
         return entries.tiles_of(from_json.read(text) if is_json else from_csv.read(text))
 
 

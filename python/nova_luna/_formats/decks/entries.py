@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from nova_luna._checks import shown
@@ -72,15 +73,15 @@ def tiles_of(entries: Iterable[Entry]) -> list[Tile]:
 
 
 def _whole(name: str, text: str) -> int:
-    # Spreadsheets keep leading zeros with ="01" or '01, and may add decimals that are zero.
-    found = re.fullmatch(r"""(?:="|')?\+?([0-9]{1,20})(?:[.,](0*))?"?""", clean(text))
-    if found is None:
+    # Spreadsheets keep leading zeros with ="01" or '01, and may write 3 as 3,0 or 3E+00.
+    pattern = r"""(?:="|')?(\+?[0-9]{1,20}(?:[.,][0-9]{0,20})?(?:e[-+]?[0-9]{1,2})?)"?"""
+    found = re.fullmatch(pattern, clean(text))
+    number = Fraction(found[1].replace(",", ".")) if found else None
+    if found is None or number is None or number.denominator != 1:
         raise FormatError(f"the {name} must be a whole number above 0, not {shown(text.strip())}")
-    if found[2] == "000":
-        raise FormatError(
-            f"the {name} {text.strip()} may be {found[1]} or {found[1]}000; write which"
-        )
-    return int(found[1])
+    if re.search("[.,]000$", found[1]):
+        raise FormatError(f"the {name} {found[1]} may be {number} or {1000 * number}; write which")
+    return int(number)
 
 
 def _color(text: str) -> Color:

@@ -1,0 +1,85 @@
+# `make run` and `make test` do all their own set-up, inside .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Without cargo, the pure-Python twin is installed in place of the Rust core.
+FLAVOR := $(if $(shell command -v cargo),rust,python)
+GAMES ?= $(if $(filter rust,$(FLAVOR)),1000000,2000)
+
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find rust -type f)
+PYTHON_SOURCES := $(shell find python -type f ! -name '*.so' ! -name '*.pyc')
+
+.PHONY: run test lint test-rust test-python docs dist check-dist bench strength need-cargo
+.NOTPARALLEL:
+.PRECIOUS: $(VENV)/%.group
+
+run: $(VENV)/$(FLAVOR).installed
+ifeq ($(FLAVOR),python)
+	@echo "cargo was not found, so this plays $(GAMES) games on the pure-Python twin."
+	@echo "For the Rust core, install Rust from https://rustup.rs and run this again."
+endif
+	$(BIN)/nova-luna simulate --games $(GAMES) --players 2 --seed 0
+
+test: need-cargo lint test-rust docs check-dist run test-python
+
+lint: $(VENV)/rust.installed $(VENV)/lint.group $(VENV)/test.group $(VENV)/docs.group
+	cargo fmt --check
+	PYO3_PYTHON=$(abspath $(BIN))/python cargo clippy --locked --all-targets -- -D warnings
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest nova_luna._native
+
+test-rust:
+	cargo test --locked --workspace --exclude nova_luna_bindings
+	cargo run --locked --release --package nova_luna --example simulate
+	cargo package --locked --allow-dirty --package nova_luna
+
+test-python: $(VENV)/rust.installed $(VENV)/test.group
+	$(BIN)/python -m pytest -q
+
+docs: $(VENV)/rust.installed $(VENV)/docs.group
+	$(BIN)/sphinx-build -q --fresh-env --fail-on-warning --nitpicky docs docs/_build/html
+
+dist: $(VENV)/dist.group
+	rm -rf dist
+	$(BIN)/maturin build --locked --release --interpreter $(BIN)/python --out dist
+	$(BIN)/maturin sdist --out dist
+	$(BIN)/python tools/pure_wheel.py dist
+	$(BIN)/twine check --strict dist/*
+
+check-dist: dist
+	$(BIN)/python tools/check_dist.py dist
+
+bench: $(VENV)/rust.installed $(VENV)/bench.group
+	$(BIN)/python benchmarks/speed.py $(if $(YARDSTICK),--yardstick $(YARDSTICK))
+
+strength: $(VENV)/rust.installed
+	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python benchmarks/arrange.py
+
+need-cargo:
+	@command -v cargo >/dev/null || { echo "This needs cargo: see https://rustup.rs"; exit 1; }
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or newer: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/pip.installed: $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet 'pip>=25.1'
+	touch $@
+
+$(VENV)/%.group: pyproject.toml $(VENV)/pip.installed
+	$(BIN)/python -m pip install --quiet --group $*
+	touch $@
+
+$(VENV)/rust.installed: $(VENV)/build.group $(RUST_SOURCES) | need-cargo
+	VIRTUAL_ENV=$(abspath $(VENV)) $(BIN)/maturin develop --locked --release
+	rm -f $(VENV)/python.installed
+	touch $@
+
+$(VENV)/python.installed: $(VENV)/pure.group $(PYTHON_SOURCES)
+	rm -rf $(VENV)/wheel $(VENV)/rust.installed
+	$(BIN)/python tools/pure_wheel.py $(VENV)/wheel
+	$(BIN)/python -m pip install --quiet --force-reinstall $(VENV)/wheel/*.whl
+	touch $@

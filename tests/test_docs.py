@@ -1,0 +1,81 @@
+"""Every example in the README, the manual and the docstrings runs, and the reference is complete."""
+
+import doctest
+import importlib
+import inspect
+import pkgutil
+import random
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import nova_luna as nl
+import surface
+from helpers import ROOT, command, played
+
+pytestmark = pytest.mark.rust
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted([*DOCS.glob("*.md"), *DOCS.glob("reference/*.*")])]
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(examples):
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_the_examples_of_a_page(page, tmp_path):
+    text = page.read_text(encoding="utf-8")
+    given = {"nl": nl, "random": random} if page.suffix == ".rst" else {}
+    run(doctest.DocTestParser().get_doctest(text.replace("```\n", "\n"), given, page.name, None, 0))
+    for program in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        (tmp_path / "program.py").write_text(program, encoding="utf-8")
+        subprocess.run([sys.executable, "program.py"], check=True, timeout=300)
+    for deck in re.findall(
+        r"```(?:json|text)\n(.*?)```", text if page.stem == "decks" else "", re.DOTALL
+    ):
+        (tmp_path / "deck").write_text(deck, encoding="utf-8")
+        assert len(nl.Deck.load("deck")) == 2
+    for line in re.findall(r"^\$ nova-luna (.*)", text, re.MULTILINE):
+        done = command(*shlex.split(line, comments=True))
+        assert (done.returncode, done.stderr) == (0, ""), line
+
+
+def test_the_examples_in_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(nl.__path__, "nova_luna.")]
+    modules = map(importlib.import_module, ["nova_luna", *names])
+    given = {"nl": nl, "random": random}
+    found = [
+        test for module in modules for test in doctest.DocTestFinder().find(module, globs=given)
+    ]
+    assert sum(bool(test.examples) for test in found) > 50
+    for test in found:
+        run(test)
+
+
+def test_the_reference_has_every_public_name():
+    """Members come with their class, provided that they have a docstring."""
+    text = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("reference/*.rst"))
+    listed = set(re.findall(r"\.\. (?:auto\w+|data|type):: (?:nova_luna\.)?([\w.]+)", text))
+    for path, value in surface.public():
+        owner, _, name = path.removeprefix("nova_luna.").rpartition(".")
+        assert name in listed or owner.rpartition(".")[2] in listed, path
+        if inspect.isroutine(value) or inspect.isclass(value) or isinstance(value, property):
+            assert inspect.getdoc(value), path
+        if inspect.isclass(value) or (
+            inspect.isfunction(value) and not owner[:1].isupper() and "." not in owner
+        ):
+            assert ">>>" in value.__doc__, f"{path} has no example"
+
+
+def test_the_readmes_picture_is_current():
+    game = played(nl.Game(seed=7), 26, nl.bots.Greedy(), seed=1)
+    assert (DOCS / "table.svg").read_text(encoding="utf-8") == game.to_svg() + "\n"
