@@ -1,11 +1,13 @@
 """Measure the speed targets, each side by side with its baseline, and print a Markdown table."""
 
 import argparse
+import compileall
 import os
 import platform
 import re
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -108,6 +110,8 @@ def judged(is_met: bool, target: str) -> list[str]:
 
 
 def import_rows(rounds: int) -> Iterator[list[str]]:
+    # pip compiles the modules as it installs them. A checkout may not have done so.
+    compileall.compile_dir(str(files("nova_luna")), quiet=1)
     seconds = median(work.import_seconds() for _ in range(rounds))
     yield [
         "`import nova_luna`",
@@ -145,10 +149,9 @@ def machine() -> str:
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     packages = "numpy", "open-spiel", "pgx", "jax", "chess", "pettingzoo", "gymnasium"
-    return (
-        f"{names[0] if names else platform.machine()}, {os.cpu_count()} cores, {platform.system()}, "
-        f"Python {platform.python_version()}, {', '.join(f'{p} {version(p)}' for p in packages)}"
-    )
+    hardware = [names[0] if names else platform.machine(), f"{os.cpu_count()} cores"]
+    software = [platform.system(), f"Python {platform.python_version()}"]
+    return ", ".join([*hardware, *software, *(f"{name} {version(name)}" for name in packages)])
 
 
 def main() -> None:

@@ -11,7 +11,13 @@ project = "nova_luna"
 release = nova_luna.__version__
 copyright = "The nova_luna authors. Unofficial: not endorsed by the game's authors or publishers"
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "generated"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "generated",
+    "public_types",
+]
 exclude_patterns = ["_build", "_generated"]
 myst_enable_extensions = ["deflist"]
 myst_heading_anchors = 3

@@ -30,7 +30,7 @@ def study_seats(runs: dict[int, nl.Results], out: Path) -> None:
         plot.set_xlim(-0.5, players - 0.5)
         cells = [f"{rate:.2%}" for rate in rates] + [""] * (4 - players)
         table.append(f"| {players} | {' | '.join(cells)} | ±{margin.max():.2%} |")
-    plots[0].set_ylabel("win rate above an even share (points)")
+    plots[0].set_ylabel("points above an even share")
     figure.savefig(out / "seats.png", dpi=150)
     (out / "seats.md").write_text("\n".join(table) + "\n", encoding="utf-8")
 

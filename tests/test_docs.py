@@ -1,4 +1,4 @@
-"""Every example in the README, the manual and the docstrings runs, and the reference is complete."""
+"""The examples in the README, the manual and the docstrings run, and the reference is whole."""
 
 import doctest
 import importlib

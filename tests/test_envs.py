@@ -199,7 +199,8 @@ def test_openspiels_mcts_plays_a_whole_game():
     ],
 )
 def test_a_missing_package_names_its_extra(absent, statement, extra):
-    code = f"import sys; sys.modules.update(dict.fromkeys({absent})); import nova_luna as nl; {statement}"
+    code = f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
+    code += f"import nova_luna as nl; {statement}"
     last = python(code).stderr.splitlines()[-1]
     assert last.startswith("ImportError")
     assert f"nova_luna[{extra}]" in last

@@ -1,11 +1,9 @@
 """Draws the manual's pictures with the library, and reruns the study, as the build starts."""
 
 import random
-import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 
@@ -13,12 +11,6 @@ import nova_luna as nl
 
 DOCS = Path(__file__).parent.parent
 OUT = DOCS / "_generated"
-#: How signatures spell what users know by another name.
-ALIASES = {
-    r"(~?nova_luna\._moves\.)?Place \| (~?nova_luna\._moves\.)?_OtherMove": "Move",
-    r"~?nova_luna\._setup\.Setup": "...",
-    r"nova_luna\._[\w.]*\.(?=[A-Z])": "nova_luna.",
-}
 
 
 def mid_game() -> nl.Game:
@@ -59,18 +51,6 @@ def generate(app: Sphinx) -> None:
     )
 
 
-def use_public_names(*event: Any) -> tuple[str | None, ...]:
-    """Rewrites a signature and its return annotation."""
-
-    def public(text: str | None) -> str | None:
-        for private, name in ALIASES.items():
-            text = text and re.sub(private, name, text)
-        return text
-
-    return tuple(map(public, event[-2:]))
-
-
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", generate)
-    app.connect("autodoc-process-signature", use_public_names)
     return {"parallel_read_safe": True}

@@ -6,7 +6,7 @@ _local = threading.local()
 
 
 class Abandoned(BaseException):
-    """Ends a worker thread's job. Like `KeyboardInterrupt`, it passes a bot's `except Exception`."""
+    """Ends a thread's job. Like `KeyboardInterrupt`, it passes a bot's `except Exception`."""
 
 
 def watch(abandoned: threading.Event) -> None:

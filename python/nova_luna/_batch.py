@@ -90,7 +90,7 @@ class Batch:
 
     @property
     def num_actions(self) -> int:
-        """The length of an action mask: 410 with the standard deck."""
+        """The length of an action mask. It is 410 with the standard deck."""
         return num_actions(len(self._model.deck))
 
     def action_mask(self) -> NDArray[np.bool_]:

@@ -108,7 +108,7 @@ class Tile:
     color: Color
     """The color that it gives to its neighbors' tasks."""
     cost: int
-    """From 1 to 99: the time that taking it costs."""
+    """The time that taking it costs, from 1 to 99."""
     tasks: tuple[Task, ...]
     """Up to three tasks."""
 

@@ -100,7 +100,7 @@ class View:
 
     @property
     def ranking(self) -> tuple[int, ...]:
-        """Every player, best first, as things stand: by discs left, then by turn order."""
+        """Every player, best first, as things stand. Discs left decide, then the turn order."""
         return tuple(self._engine.ranking())
 
     @property

@@ -74,7 +74,8 @@ class Terminal:
 
     def _take_turn(self) -> bool:
         """Asks until the game has changed. Returns whether to go on."""
-        print(f"\n{text.table(self.game._scene(), self.style)}\n")
+        table = text.table(self.game._scene(), self.style, last=self.game.current_player)
+        print(f"\n{table}\n")
         print(*self._choices(), sep="\n")
         while True:
             try:

@@ -88,7 +88,7 @@ def draw_display(board: Board) -> Picture:
     tops = {y: AXIS + STEP * row for row, y in enumerate(ys)}
     parts = [text(x, left + SIDE / 2, AXIS / 2, 13, shapes.MUTED) for x, left in lefts.items()]
     parts += [text(y, AXIS / 2 - 1, top + SIDE / 2, 13, shapes.MUTED) for y, top in tops.items()]
-    parts += [empty_cell(lefts[x], tops[y]) for x, y in board.free]
+    parts += [empty_cell(lefts[x], tops[y]) for x, y in (board.free if board.cells else [(0, 0)])]
     placed = [(tile, lefts[x], tops[y]) for (x, y), tile in board.cells.items()]
     parts += [moved(draw_tile(tile, board.completed), x, y) for tile, x, y in placed]
     parts += [highlight(x, y) for tile, x, y in placed if tile.id == board.newest]

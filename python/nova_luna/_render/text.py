@@ -27,13 +27,14 @@ class Style(NamedTuple):
 PLAIN = Style()
 
 
-def table(scene: Scene, style: Style = PLAIN) -> str:
+def table(scene: Scene, style: Style = PLAIN, last: int | None = None) -> str:
+    """The displays come by seat, except that the one of player `last` ends the text."""
     lines = [f"{scene.status.capitalize()}. {counted(scene.pile_size, 'tile')} in the pile."]
     if len(scene.seats) > 1 and scene.mover is not None:
         lines[0] += f" Turn order: {', '.join(map(str, scene.turn_order))}."
     lines += _listing("Offer:", list(scene.offer), style)
     lines += _listing("Then: ", scene.clockwise()[len(scene.offer) :], style)
-    for player, seat in enumerate(scene.seats):
+    for player, seat in sorted(enumerate(scene.seats), key=lambda pair: pair[0] == last):
         lines += ["", f"Player {player}: {scene.standing(player)}", display(seat.board, style)]
     return "\n".join(lines)
 

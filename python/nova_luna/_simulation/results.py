@@ -38,7 +38,7 @@ class Results:
     score: NDArray[np.int16] | None
     """The solo score. It is ``None`` with more players."""
     owner: NDArray[np.int8] | None
-    """With ``owners=True``, a column for each tile by ascending id: who took it, or -1."""
+    """Who took each tile, by ascending id, or -1. It is ``None`` without ``owners=True``."""
 
     _run: Run
     _first: int
