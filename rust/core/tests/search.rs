@@ -1,0 +1,253 @@
+//! What `Search` promises, through its public interface.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use nova_luna::search::{Budget, Search};
+use nova_luna::{Bot, Cell, Color, Deck, Game, Layout, Move, SplitMix64, Task, Tile, TileId};
+
+fn analyze_with(game: &Game, budget: Budget, workers: usize) -> Vec<(Move, f64)> {
+    Search { budget, workers }.analyze(game, 7, &mut || false).unwrap()
+}
+
+fn analyze(game: &Game, iterations: u64) -> Vec<(Move, f64)> {
+    analyze_with(game, Budget::Iterations(iterations), 1)
+}
+
+fn new_game(deck: Arc<Deck>, players: usize, discs: u8, seed: u64) -> Game {
+    Game::new(deck, players, if players == 1 { 21 } else { discs }, &[], seed).unwrap()
+}
+
+fn standard(players: usize, seed: u64) -> Game {
+    new_game(Deck::standard(), players, 20, seed)
+}
+
+/// The game before each move of a bot that plays it to the end.
+fn positions(mut game: Game, bot: Bot) -> Vec<Game> {
+    let (mut positions, mut rng) = (Vec::new(), SplitMix64::new(0));
+    while let Some(chosen) = bot.choose(&game, rng.next_u64()) {
+        positions.push(game.clone());
+        game.play(chosen).unwrap();
+    }
+    positions
+}
+
+/// Positions from all stages of a game, for each number of players.
+fn sample() -> impl Iterator<Item = Game> {
+    (1..=4).flat_map(|players| positions(standard(players, 3), Bot::Greedy).into_iter().step_by(4))
+}
+
+fn after(game: &Game, chosen: Move) -> Game {
+    let mut next = game.clone();
+    next.play(chosen).unwrap();
+    next
+}
+
+/// Plays a game out with `Search` on one seat, and `Greedy` on the others.
+fn play_out(mut game: Game, seat: usize, iterations: u64) -> Game {
+    while let Some(greedy) = Bot::Greedy.choose(&game, 0) {
+        let is_searching = game.table().current_player() == seat;
+        game.play(if is_searching { analyze(&game, iterations)[0].0 } else { greedy }).unwrap();
+    }
+    game
+}
+
+fn assert_sound(game: &Game, analysis: &[(Move, f64)]) {
+    assert!(!analysis.is_empty());
+    assert!(analysis.is_sorted_by(|a, b| a.1 >= b.1), "{analysis:?}");
+    let values = if game.table().num_players() == 1 { -1e5..=0.0 } else { 0.0..=1.0 };
+    for (index, &(chosen, value)) in analysis.iter().enumerate() {
+        assert_eq!(game.check(chosen), Ok(()));
+        assert!(values.contains(&value), "{analysis:?}");
+        assert!(analysis[..index].iter().all(|&(other, _)| other != chosen), "{analysis:?}");
+    }
+}
+
+/// A deck of random tiles.
+fn deck(size: u16, costs: &[u8], tasks: &[&str]) -> Arc<Deck> {
+    let mut rng = SplitMix64::new(size.into());
+    let mut below = |bound: usize| (rng.next_u64() % bound as u64) as usize;
+    let tile = |number: u16| {
+        let count = below(4).min(tasks.len());
+        let tasks: Vec<Task> =
+            (0..count).map(|_| tasks[below(tasks.len())].parse().unwrap()).collect();
+        let (color, cost) = (Color::ALL[below(4)], costs[below(costs.len())]);
+        Tile::new(TileId(9999 - 7 * number), color, cost, &tasks).unwrap()
+    };
+    Deck::new((0..size).map(tile).collect()).unwrap()
+}
+
+/// The same position, with no history and with each display built in another order.
+fn rebuilt(game: &Game) -> Game {
+    let table = game.table();
+    let reordered = |player| {
+        let (mut rest, mut display) = (game.display(player), Vec::<(TileId, Cell)>::new());
+        while !rest.is_empty() {
+            let touches = |a: Cell, b: Cell| (a.x - b.x).abs() + (a.y - b.y).abs() == 1;
+            let fits = |cell| display.iter().any(|&(_, other)| touches(cell, other));
+            let newest = rest.iter().rposition(|&(_, cell)| fits(cell));
+            display.push(rest.remove(newest.unwrap_or(0)));
+        }
+        display
+    };
+    let layout = Layout {
+        displays: (0..table.num_players()).map(reordered).collect(),
+        wheel: table.wheel().slots(),
+        moon: table.wheel().moon(),
+        turn_order: table.turn_order(),
+        note: table.note(),
+    };
+    Game::from_layout(game.deck().clone(), table.discs(), &layout).unwrap()
+}
+
+#[test]
+fn a_finished_game_has_no_candidates() {
+    for players in 1..=4 {
+        assert_eq!(analyze(&play_out(standard(players, 0), 0, 1), 100), []);
+    }
+}
+
+#[test]
+fn every_budget_gives_distinct_legal_moves_best_first() {
+    let times = [0, 1, 300_000].map(|nanos| Budget::Time(Duration::from_nanos(nanos)));
+    let budgets = [0, 1, 2, 30, 1500].map(Budget::Iterations).into_iter().chain(times);
+    for budget in budgets {
+        for game in sample() {
+            assert_sound(&game, &analyze_with(&game, budget, 1));
+        }
+    }
+}
+
+#[test]
+fn workers_do_not_change_the_result() {
+    for game in sample().step_by(3) {
+        let alone = analyze(&game, 2500);
+        for workers in [2, 3, usize::MAX] {
+            assert_eq!(analyze_with(&game, Budget::Iterations(2500), workers), alone);
+        }
+    }
+}
+
+#[test]
+fn only_the_position_counts() {
+    for game in sample() {
+        let (mut shuffled, expected) = (game.clone(), analyze(&game, 1200));
+        shuffled.determinize(1);
+        assert_eq!(analyze(&shuffled, 1200), expected, "the order of the pile showed");
+        assert_eq!(analyze(&rebuilt(&game), 1200), expected, "the order of placement showed");
+    }
+}
+
+#[test]
+fn the_seed_picks_the_refills_that_are_tried() {
+    for players in [1, 2] {
+        let game = &positions(standard(players, 0), Bot::Greedy)[7];
+        let search = Search { budget: Budget::Iterations(2000), workers: 1 };
+        assert_ne!(search.analyze(game, 1, &mut || false), search.analyze(game, 2, &mut || false));
+    }
+}
+
+#[test]
+fn an_endless_search_stops_when_the_calling_thread_is_told_to() {
+    let caller = thread::current().id();
+    for budget in [Budget::Iterations(u64::MAX), Budget::Time(Duration::MAX)] {
+        for (players, workers) in [(1, 1), (1, 3), (2, 1), (4, 3)] {
+            let mut calls = 0;
+            let mut stop = || {
+                assert_eq!(thread::current().id(), caller);
+                calls += 1;
+                calls > 3
+            };
+            assert_eq!(
+                Search { budget, workers }.analyze(&standard(players, 0), 0, &mut stop),
+                None
+            );
+        }
+    }
+}
+
+#[test]
+fn a_win_in_one_move_is_taken_at_once_whatever_the_budget() {
+    for seed in 0..30 {
+        let game = positions(standard(2 + seed as usize % 2, seed), Bot::Greedy).pop().unwrap();
+        let mover = game.table().current_player();
+        let wins = |chosen| after(&game, chosen).table().winner() == Some(mover);
+        if game.legal_moves().into_iter().any(wins) {
+            for iterations in [1, u64::MAX] {
+                let (best, value) = analyze(&game, iterations)[0];
+                assert!(wins(best) && value == 1.0, "seed {seed}: {best} at {value}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_end_of_a_solo_game_is_played_perfectly() {
+    fn lowest_score(game: &Game) -> u16 {
+        let scores =
+            game.legal_moves().into_iter().map(|chosen| lowest_score(&after(game, chosen)));
+        scores.min().or(game.table().score()).unwrap()
+    }
+    for seed in 0..8 {
+        let game = positions(standard(1, seed), Bot::Random).into_iter().nth_back(2).unwrap();
+        let (best, value) = analyze(&game, u64::MAX)[0];
+        assert_eq!(-value, lowest_score(&game).into());
+        assert_eq!(-value, lowest_score(&after(&game, best)).into());
+    }
+}
+
+#[test]
+fn it_beats_greedy() {
+    for (players, discs) in [(2, 20), (3, 17), (4, 20), (2, 5), (2, 99)] {
+        let wins = (0..20).filter(|&seed| {
+            let (game, seat) =
+                (new_game(Deck::standard(), players, discs, seed), seed as usize % players);
+            play_out(game, seat, 50).table().winner() == Some(seat)
+        });
+        assert!(wins.count() >= 16, "{players} players, {discs} discs");
+    }
+}
+
+#[test]
+fn more_iterations_lower_the_solo_score_to_under_100() {
+    let mean = |iterations| {
+        let score = |seed| play_out(standard(1, seed), 0, iterations).table().score().unwrap();
+        (1000..1012).map(score).sum::<u16>() / 12
+    };
+    let (hasty, careful) = (mean(1), mean(200));
+    assert!(careful < 100 && careful < hasty, "{careful} against {hasty}");
+}
+
+#[test]
+fn odd_decks_are_played_legally() {
+    let tasks = ["T", "BB", "RY", "TBRY", "YYYY", "RRB"];
+    let decks = [
+        deck(1, &[1], &tasks),
+        deck(2, &[99], &[]),
+        deck(11, &[1, 5], &tasks),
+        deck(12, &[3], &tasks),
+        deck(30, &[1, 99], &["T"]),
+        deck(128, &[99], &[]),
+        deck(128, &[1, 1, 1, 99], &tasks),
+    ];
+    for deck in decks {
+        for (players, discs) in [(1, 21), (2, 99), (3, 1), (4, 20)] {
+            let positions = positions(new_game(deck.clone(), players, discs, 0), Bot::Random);
+            for game in positions.iter().rev().step_by(positions.len().div_ceil(4)) {
+                assert_sound(game, &analyze(game, if players == 1 { 1000 } else { 100 }));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_display_of_one_long_line_is_searched() {
+    let deck = deck(128, &[1], &["TTTT", "BBBB"]);
+    let ids: Vec<TileId> = deck.tiles().iter().map(Tile::id).collect();
+    let line = (0..110).map(|x| (ids[x as usize], Cell { x, y: 0 })).collect();
+    let wheel = std::array::from_fn(|slot| (slot > 0).then(|| ids[110 + slot]));
+    let layout = Layout { displays: vec![line], wheel, moon: 0, turn_order: vec![0], note: None };
+    let game = Game::from_layout(deck, 21, &layout).unwrap();
+    assert_sound(&game, &analyze(&game, 100));
+}
