@@ -35,6 +35,12 @@ def everything(game):
         "words": (repr(game), str(game)),
         "displays": [(d.completed(), d.free_cells()) for d in displays],
         "chains": [[(d.chain(*at), d.support(*at)) for at in d] for d in displays],
+        # The Rust grid wraps around, and must not mistake these cells for the first legal one.
+        "wrapped": [
+            game.is_legal(nl.Place(move.tile_id, move.x + dx, move.y + dy))
+            for move in game.legal_moves()[:1]
+            for dx, dy in [(64, 0), (0, 64), (256, 0), (0, 256)]
+        ],
         "mask": nl.encoding.action_mask(game).tolist(),
         "seen": [nl.encoding.observe(game, seat).tolist() for seat in range(game.num_players)],
     }
@@ -70,11 +76,12 @@ class Lockstep(RuleBasedStateMachine):
 
     @rule(
         bot=st.sampled_from([nl.bots.Random(), nl.bots.Greedy()]),
-        moves=st.integers(1, 30),
+        moves=st.sampled_from([3, 7, 12, 25, 50]),
         seed=seeds,
     )
     def let_a_bot_play(self, bot, moves, seed):
         for number in range(moves):
+            self.both(nl.Game.legal_moves)
             self.both(lambda game, n=number: game.play(bot(game, random.Random(seed + n))))
 
     @rule(pick=picks, tile=st.none() | numbers, x=numbers, y=numbers)
@@ -141,7 +148,10 @@ class Lockstep(RuleBasedStateMachine):
 
 
 def test_the_backends_agree():
-    run_state_machine_as_test(Lockstep, settings=settings(stateful_step_count=30))
+    examples = 3 * settings().max_examples
+    run_state_machine_as_test(
+        Lockstep, settings=settings(max_examples=examples, stateful_step_count=30)
+    )
 
 
 def first_to_arrive_moves_first(self, cost):
