@@ -90,6 +90,7 @@ def made_up_deck(size, seed=0, colors=4, most_tasks=3, costs=(1, 7), highest_id=
     return nl.Deck(map(tile, rng.sample(range(1, highest_id + 1), size)))
 
 
+PLAYER_COUNTS = st.integers(1, 4)
 seeds = st.integers(0, 2**64 - 1)
 decks = st.just(DECK) | st.builds(
     made_up_deck,
@@ -102,8 +103,8 @@ decks = st.just(DECK) | st.builds(
 
 
 @st.composite
-def setups(draw):
-    players = draw(st.integers(1, 4))
+def setups(draw, counts=PLAYER_COUNTS):
+    players = draw(counts)
     discs = None if players == 1 else draw(st.sampled_from([None, None, 1, 4, 99]))
     return {"num_players": players, "discs": discs, "deck": draw(decks), "seed": draw(seeds)}
 

@@ -1,5 +1,6 @@
 """A state machine that does everything to both backends at once, and compares all that shows."""
 
+import functools
 import pickle
 import random
 
@@ -47,9 +48,15 @@ def everything(game):
 
 
 class Lockstep(RuleBasedStateMachine):
-    @initialize(setup=setups())
-    def start(self, setup):
+    def __init__(self, players=3):
+        super().__init__()
+        self.players = players
+
+    @initialize(data=st.data(), opening=st.sampled_from([0, 9, 30]))
+    def start(self, data, opening):
+        setup = data.draw(setups(st.just(self.players)))
         self.games = [nl.Game(**setup, backend=backend) for backend in BACKENDS]
+        self.let_a_bot_play(nl.bots.Greedy(), opening, setup["seed"])
 
     def both(self, action):
         """Compares the results, or the errors. A call that fails must change nothing."""
@@ -147,11 +154,10 @@ class Lockstep(RuleBasedStateMachine):
         self.both(everything)
 
 
-def test_the_backends_agree():
-    examples = 3 * settings().max_examples
-    run_state_machine_as_test(
-        Lockstep, settings=settings(max_examples=examples, stateful_step_count=30)
-    )
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+def test_the_backends_agree(players):
+    machine = functools.partial(Lockstep, players)
+    run_state_machine_as_test(machine, settings=settings(stateful_step_count=25))
 
 
 def first_to_arrive_moves_first(self, cost):
