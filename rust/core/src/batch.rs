@@ -4,6 +4,7 @@ use crate::cpu::accelerated;
 use crate::encoding::{
     action_mask, decode, encode, is_legal, num_actions, observation_size, observe,
 };
+use crate::game::with_state;
 use crate::rng::bot_bits;
 use crate::{Bot, Game, Move, SplitMix64, threads};
 
@@ -30,6 +31,16 @@ struct Row {
 }
 
 impl Row {
+    /// Asks for the memory of the displays. A large batch outgrows the processor's near caches.
+    #[inline(always)]
+    fn prefetch(&self, every_display: bool) {
+        with_state!(&self.game.state, state => {
+            state.display().grid.prefetch();
+            state.display().prefetch();
+            if every_display { state.displays.iter().for_each(|display| display.prefetch()); }
+        });
+    }
+
     fn choose(&self, bot: Bot) -> Option<Move> {
         bot.choose(&self.game, bot_bits(self.seed, self.game.history().len()))
     }
@@ -100,9 +111,11 @@ impl Batch {
             accelerated(
                 #[inline(always)]
                 || {
-                    for (Row { game, .. }, (&action, played)) in
-                        rows.iter_mut().zip(actions.iter().zip(played))
-                    {
+                    for (index, (&action, played)) in actions.iter().zip(played).enumerate() {
+                        if let Some(next) = rows.get(index + 2) {
+                            next.prefetch(false);
+                        }
+                        let game = &mut rows[index].game;
                         let chosen = decode(game, action);
                         *played = chosen.is_some();
                         if let Some(chosen) = chosen {
@@ -156,10 +169,13 @@ impl Batch {
         let Some(size) = self.games().next().map(|game| observation_size(game.deck())) else {
             return;
         };
-        let blocks = (0..).step_by(BLOCK).zip(out.chunks_mut(BLOCK * size));
+        let blocks = (0usize..).step_by(BLOCK).zip(out.chunks_mut(BLOCK * size));
         threads::for_each(blocks, self.rows.len() * OBSERVE_TIME, |(first, outs)| {
             for (index, out) in (first..).zip(outs.chunks_mut(size)) {
-                let game: &Game = self.row(index).0;
+                if let Some(next) = self.rows.get(index + 1) {
+                    next.prefetch(true);
+                }
+                let game = &self.rows[index].game;
                 observe(
                     game,
                     seats.map_or(game.table().current_player(), |s| s[index] as usize),

@@ -1,4 +1,4 @@
-//! Picks the processor's bit instructions at run time, so that one build runs on any x86-64.
+//! What is special to the processor. One build runs on any x86-64, and on other processors too.
 
 /// Runs `work`, compiled for POPCNT, BMI and AVX2 if this processor has them.
 ///
@@ -21,4 +21,17 @@ pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
         }
     }
     work()
+}
+
+/// Asks for the memory of `item` ahead of its use.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, and it cannot fault.
+    #[allow(unsafe_code)]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    let _ = item;
 }

@@ -3,6 +3,7 @@
 //! Tiles are numbered in the order of placement, and sets of them are masks. Support only grows,
 //! so placing a tile looks at nothing but the tiles that border its chain.
 
+use crate::cpu::prefetch;
 use crate::grid::Grid;
 use crate::mask::{Mask, Ring};
 use crate::tasks::Dots;
@@ -92,6 +93,14 @@ impl<M: Mask> Display<M> {
         self.grid = Grid::new();
         (self.colors, self.wanting) = ([M::EMPTY; 4], [M::EMPTY; 4]);
         (self.len, self.num_completed) = (0, 0);
+    }
+
+    /// Asks for the memory of the first 22 tiles, which is most of a usual display.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        (0..22).step_by(2).for_each(|index| prefetch(&self.tiles[index]));
+        prefetch(&self.colors);
+        prefetch(&self.len);
     }
 
     /// The tiles in the order of placement.

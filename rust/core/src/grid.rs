@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hint::select_unpredictable;
 
+use crate::cpu::prefetch;
 use crate::mask::{Mask, Ring};
 
 /// Most free cells lie within this many rows of the top.
@@ -46,6 +47,17 @@ impl<M: Mask> Grid<M> {
             Self { columns: empty, rows: empty, free: empty, num_free: 1, corner: Cell::default() };
         grid.free[0] = M::bit(0);
         grid
+    }
+
+    /// Asks for the rows and columns near the origin, which lie at both ends of each ring.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for ring in [&self.columns, &self.rows, &self.free] {
+            for index in [0, 7, M::BITS - 8, M::BITS - 1] {
+                prefetch(&ring[index]);
+            }
+        }
+        prefetch(&self.corner);
     }
 
     /// The tiles above, left of, right of and below a cell: one or none each.
