@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import nova_luna as nl
 import user_bots
-from helpers import DECK, arrays, games, interrupted, pile_of, played, seeds, setups
+from helpers import DECK, arrays, games, interrupted, pile_of, played, python, seeds, setups
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 names = st.sampled_from(["random", "greedy"])
@@ -210,6 +210,15 @@ def run_in_parallel(seed):
 def test_several_threads_at_once():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(run_in_parallel, range(8))) == list(map(run_in_parallel, range(8)))
+
+
+def test_in_a_thread_that_outlives_the_main_one():
+    done = python(
+        "import threading, nova_luna as nl; nl.simulate(1)\n"
+        "def late(): threading.main_thread().join(); print(len(nl.simulate(9, workers=2)))\n"
+        "threading.Thread(target=late).start()"
+    )
+    assert (done.stdout, done.stderr) == ("9\n", "")
 
 
 @posix

@@ -5,17 +5,17 @@ import os
 import pickle
 import queue
 import sys
-import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nova_luna import _abandon, _checks
+from nova_luna import _checks
 from nova_luna._errors import NovaLunaError
 from nova_luna._simulation.run import Rows, Run
+from nova_luna._simulation.threads import cores, pool
 
 #: The seconds that a chunk should take: short enough for Ctrl-C, long enough to hide its cost.
 LOCAL_CHUNK, REMOTE_CHUNK = 0.02, 0.25
@@ -62,10 +62,6 @@ class Cutter:
         return chunk
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def chunks(
     run: Run, games: range, workers: int | None, executor: Executor | None
 ) -> contextlib.closing[Generator[Chunk, None, None]]:
@@ -83,15 +79,8 @@ def _here(run: Run, games: range, workers: int) -> Generator[Chunk, None, None]:
         while cutter.left:
             yield cutter.learn(cutter.cut().play())
         return
-    # A pool of our own for each call: one that outlived it would hang in a child after fork.
-    abandoned = threading.Event()
-    pool = ThreadPoolExecutor(workers, "nova_luna", _abandon.watch, (abandoned,))
-    try:
-        yield from _spread(cutter, lambda job: pool.submit(job.play), 2 * workers)
-        pool.shutdown()
-    finally:
-        abandoned.set()
-        pool.shutdown(wait=False)
+    with pool(workers) as submit:
+        yield from _spread(cutter, lambda job: submit(job.play), 2 * workers)
 
 
 def _on_executor(

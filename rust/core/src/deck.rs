@@ -50,14 +50,7 @@ impl Deck {
         &self.tiles
     }
 
-    /// Where the tile with this id stands in [`Deck::tiles`].
-    #[inline(always)]
-    pub fn index_of(&self, id: TileId) -> Option<usize> {
-        let index = *self.indexes.get(usize::from(id.0))?;
-        (index != u8::MAX).then_some(index.into())
-    }
-
-    /// Like [`Deck::index_of`], for an id that is known to be in the deck.
+    /// Where a tile of the deck stands in [`Deck::tiles`].
     #[inline(always)]
     pub(crate) fn rank(&self, id: TileId) -> usize {
         self.indexes[usize::from(id.0)].into()
