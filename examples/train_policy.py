@@ -28,7 +28,7 @@ def inputs(observations: NDArray[np.int8], actions: NDArray[np.int64]) -> Floats
     touched = np.minimum(parts["cells"][rows, cell, 2:], 4)
     features = np.hstack([parts["offer"][rows, np.minimum(offered, 2)], touched])
     features[offered == 3] = 0  # Refilling has no tile.
-    return (features / 2).astype(np.float32)
+    return np.asarray(features / 2, np.float32)
 
 
 class Policy:
