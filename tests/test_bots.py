@@ -3,7 +3,9 @@
 import collections
 import math
 import pickle
+import os
 import random
+import subprocess
 import sys
 import threading
 
@@ -73,6 +75,16 @@ def test_an_analysis_is_sorted_legal_and_the_same_on_any_threads(game, seed):
     assert set(moves) <= set(game.legal_moves())
     assert list(values) == sorted(values, reverse=True)
     assert all(-math.inf < v < 0 if game.num_players == 1 else 0 <= v <= 1 for v in values)
+
+
+@rust
+@pytest.mark.parametrize("players", [1, 2])
+def test_search_does_without_the_threads_that_the_system_refuses(players):
+    analysis = f"nl.bots.Search(workers=3).analyze(nl.Game({players}, seed=7), random.Random(0))"
+    program = [sys.executable, "-c", f"import random, nova_luna as nl; print({analysis})"]
+    no_room = {**os.environ, "RUST_MIN_STACK": str(2**60)}
+    printed = subprocess.check_output(program, env=no_room, text=True)
+    assert printed == f"{Search().analyze(nl.Game(players, seed=7), random.Random(0))}\n"
 
 
 @rust

@@ -1,8 +1,10 @@
 //! Runs jobs on scoped threads, while the calling thread listens for a request to stop.
 
+use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -15,7 +17,8 @@ pub(super) type Stop<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Does `work` for each job, all at once, and returns the results in order.
 ///
-/// The work asks its own [`Stop`] often, and gives up with `None`. A lone job needs no thread.
+/// The work asks its own [`Stop`] often, and gives up with `None`. A lone job needs no thread, and
+/// one for which the system has no thread to spare is done last, on the calling thread.
 pub(super) fn run<Job: Send, Output: Send>(
     jobs: impl ExactSizeIterator<Item = Job>,
     stop: Stop,
@@ -24,18 +27,21 @@ pub(super) fn run<Job: Send, Output: Send>(
     if jobs.len() <= 1 {
         return jobs.map(|job| work(job, stop)).collect();
     }
+    // A thread that fails to start drops its closure, so the job has to wait outside of it.
+    let jobs: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
+    let take = |job: &Mutex<Option<Job>>| job.lock().ok()?.take();
     let (work, stopped) = (&work, &AtomicBool::new(false));
     thread::scope(|scope| {
         // Nothing is ever sent: the channel closes when the last worker drops its end.
         let (busy, idle) = mpsc::channel::<()>();
         let spawn = |job| {
             let busy = busy.clone();
-            scope.spawn(move || {
+            thread::Builder::new().spawn_scoped(scope, move || {
                 let _busy = busy;
-                work(job, &mut || stopped.load(Relaxed))
+                work(take(job)?, &mut || stopped.load(Relaxed))
             })
         };
-        let workers: Vec<_> = jobs.map(spawn).collect();
+        let workers: Vec<_> = jobs.iter().map(spawn).collect();
         drop(busy);
         loop {
             if stop() {
@@ -43,12 +49,14 @@ pub(super) fn run<Job: Send, Output: Send>(
                 return None;
             }
             if idle.recv_timeout(POLL) == Err(RecvTimeoutError::Disconnected) {
-                let join = |worker: thread::ScopedJoinHandle<_>| {
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                };
-                return workers.into_iter().map(join).collect();
+                break;
             }
         }
+        let finish = |(worker, job): (io::Result<ScopedJoinHandle<_>>, _)| match worker {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(take(job)?, stop),
+        };
+        workers.into_iter().zip(&jobs).map(finish).collect()
     })
 }
 
