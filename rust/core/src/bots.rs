@@ -54,7 +54,7 @@ fn greedy<M: Mask>(state: &State<M>, bits: u64) -> Move {
         let contact = display.contact(cell);
         for (offered, id) in state.table.wheel.offer().enumerate() {
             let tile = &state.deck[id];
-            let tasks = display.gain(tile, &contact).tasks as u16;
+            let tasks = display.gain(tile, &contact) as u16;
             merits[offered * cells + index] = tasks << 7 | u16::from(127 - tile.cost);
         }
     }

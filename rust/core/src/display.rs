@@ -34,15 +34,6 @@ pub(crate) struct Contact<M> {
     pub support: [usize; 4],
 }
 
-/// What placing a tile would achieve, on that tile and on older ones.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Gain {
-    /// Tasks that it completes.
-    pub tasks: usize,
-    /// Dots that it serves, whether or not that completes their task.
-    pub dots: usize,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Display<M: Mask> {
     pub grid: Grid<M>,
@@ -142,20 +133,17 @@ impl<M: Mask> Display<M> {
         tile.missing.without(Dots::support(color, others.count() + 1))
     }
 
-    /// What placing `tile` on the cell of `contact` would achieve.
+    /// How many tasks `tile` would complete on the cell of `contact`, its own and older ones.
     #[inline(always)]
-    pub fn gain(&self, tile: &Tile, contact: &Contact<M>) -> Gain {
-        let mut gain = Gain::default();
-        let mut add = |before: Dots, after: Dots| {
-            gain.tasks += before.num_tasks() - after.num_tasks();
-            gain.dots += before.count() - after.count();
-        };
-        add(tile.dots, tile.dots.without(Dots::supports(contact.support)));
+    pub fn gain(&self, tile: &Tile, contact: &Contact<M>) -> usize {
+        let missing = tile.dots.without(Dots::supports(contact.support));
+        let mut tasks = tile.dots.num_tasks() - missing.num_tasks();
         let color = tile.color as usize;
         for index in (contact.borders[color] & self.wanting[color]).members() {
-            add(self.tiles[index].missing, self.missing_after(index, contact, tile.color));
+            let after = self.missing_after(index, contact, tile.color);
+            tasks += self.tiles[index].missing.num_tasks() - after.num_tasks();
         }
-        gain
+        tasks
     }
 
     /// Puts a tile on a free cell.

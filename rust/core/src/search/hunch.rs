@@ -1,7 +1,7 @@
 //! The features of a placement, from which its effect is guessed without placing the tile.
 
 use super::net::{Family, Features};
-use super::outlook::{Need, colors_apart, neighbors};
+use super::outlook::{Need, colors_apart};
 use super::scene::Scene;
 use crate::display::Display;
 use crate::mask::Mask;
@@ -46,7 +46,7 @@ pub(super) fn describe_placement<M: Mask>(
     scene: &Scene,
     out: &mut impl Features,
 ) -> usize {
-    let (around, contact) = (neighbors(display, cell), display.contact(cell));
+    let (around, contact) = (display.grid.neighbor_set(cell), display.contact(cell));
     let color = tile.color as usize;
     let joined = contact.support[color];
     out.add(CELL.of([joined, contact.reach.count() - joined, around.count()]));
@@ -63,14 +63,14 @@ pub(super) fn describe_placement<M: Mask>(
         let older = &display.tiles[index];
         let after = display.missing_after(index, &contact, tile.color);
         let tasks = older.missing.num_tasks() - after.num_tasks();
-        let sides = 4 - neighbors(display, older.cell).count();
+        let sides = 4 - display.grid.neighbor_set(older.cell).count();
         out.add(SERVED.of([tasks, older.missing.count() - after.count(), after.count(), sides]));
         completed += tasks;
     }
 
     for index in around.members() {
         let (older, chain) = (&display.tiles[index], display.chain(index));
-        let sides = 3 - neighbors(display, older.cell).count();
+        let sides = 3 - display.grid.neighbor_set(older.cell).count();
         let mut touched = display.count_colors(older.reach);
         touched[color] += 1;
         out.add(HEMMED.of([

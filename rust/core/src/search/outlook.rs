@@ -2,11 +2,11 @@
 
 use super::net::{Family, Features};
 use super::scene::Scene;
-use crate::display::{Contact, Display, Gain};
+use crate::display::{Contact, Display};
 use crate::mask::Mask;
 use crate::tasks::Dots;
 use crate::wheel::SLOTS;
-use crate::{Cell, Color, Task, Tile};
+use crate::{Color, Task, Tile};
 
 /// Stage, discs left.
 const DISCS: Family<2> = Family::new(0, [2, 21]);
@@ -39,6 +39,15 @@ const PROMISE: Family<3> = Family::new(SERVING.end(), [2, 7, 3]);
 
 /// The number of features.
 pub const FEATURES: usize = PROMISE.end();
+
+/// What placing a tile would achieve.
+#[derive(Clone, Copy, Default)]
+struct Gain {
+    /// Tasks that it completes.
+    tasks: usize,
+    /// Dots that it serves, whether or not that completes their task.
+    dots: usize,
+}
 
 /// What the free cells of a display offer.
 struct Frontier<M> {
@@ -101,7 +110,7 @@ fn describe_cells<M: Mask>(
         gains: [Gain::default(); SLOTS],
     };
     for cell in display.grid.free_cells() {
-        let (neighbors, contact) = (neighbors(display, cell), display.contact(cell));
+        let (neighbors, contact) = (display.grid.neighbor_set(cell), display.contact(cell));
         let [one, two, three] = frontier.exposed;
         frontier.exposed = [one | neighbors, two | one & neighbors, three | two & neighbors];
         frontier.growing |= contact.reach;
@@ -160,13 +169,6 @@ fn describe_tasks<M: Mask>(
             }
         }
     }
-}
-
-/// The tiles that share an edge with a cell.
-#[inline(always)]
-pub(super) fn neighbors<M: Mask>(display: &Display<M>, cell: Cell) -> M {
-    let [above, left, right, below] = display.grid.neighbors(cell);
-    above | left | right | below
 }
 
 /// The missing dots of a task, by whether its tile touches a chain of their color.

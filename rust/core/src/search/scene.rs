@@ -57,9 +57,6 @@ impl<'a> Scene<'a> {
     /// The tiles on the wheel, nearest to the moon first.
     #[inline(always)]
     pub fn tiles(&self) -> impl Iterator<Item = &'a Tile> {
-        let (deck, slots, moon) = (self.deck, self.wheel.slots(), self.wheel.moon());
-        (1..slots.len())
-            .filter_map(move |step| slots[(moon + step) % slots.len()])
-            .map(|id| &deck[id])
+        self.wheel.clockwise().map(|(_, id)| &self.deck[id])
     }
 }
