@@ -128,6 +128,7 @@ def changed(text, **fields):
         (changed(GAME.to_json(), moves=["refill"]), r"moves\[0\]: a refill needs"),
         (changed(GAME.to_json(), pile=[1]), "pile must list all 3 tiles, not 1"),
         (changed(SAMPLES[1][1], pile=[1] * 68), "pile: tile 1 is repeated"),
+        (changed(GAME.to_json(), deck="Standard"), "'standard' or a list of tiles, not 'Standard'"),
         (changed(GAME.to_json(), seed=7), "seed must be a string, not an integer"),
         (changed(GAME.to_json(), num_players=3), "start must have 3 displays"),
         ('{"version": 1, "version": 2}', "'version' appears twice"),

@@ -26,6 +26,9 @@ def write_briefly(deck: Deck) -> str | list[dict[str, Any]]:
 def read(field: Field) -> Deck:
     if field.value == STANDARD:
         return STANDARD_DECK
+    if not isinstance(field.value, list):
+        found = _checks.shown(field.value)
+        raise FormatError(f"{field.path} must be {STANDARD!r} or a list of tiles, not {found}")
     tiles = [_read_tile(entry) for entry in field.items(MAX_TILES)]
     with blame(field.path):
         deck = Deck(tiles)
