@@ -48,7 +48,7 @@ def test_a_game_needs_neither_numpy_nor_an_extra():
     code = "import sys, nova_luna as nl; nl.bots.Greedy()(nl.Game()); print(*sys.modules)"
     loaded = set(python(code).stdout.split())
     assert "nova_luna" in loaded
-    assert not {"numpy", "tqdm", "gymnasium", "pettingzoo", "pyspiel"} & loaded
+    assert not {"json", "numpy", "tqdm", "gymnasium", "pettingzoo", "pyspiel"} & loaded
 
 
 def test_the_version_is_the_packages():

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from nova_luna import _backend, _checks
 from nova_luna._deck import require_distinct
 from nova_luna._errors import SetupError
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._protocol import Cell, Survey
-from nova_luna._render import text
-from nova_luna._render.scene import Board
 from nova_luna._tiles import MAX_TILES, Tile
+
+if TYPE_CHECKING:
+    from nova_luna._render.scene import Board
 
 LIMIT = 1000
 
@@ -117,7 +118,9 @@ class Display(Mapping[tuple[int, int], Tile]):
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
-    def _board(self, with_free_cells: bool = False, newest: int | None = None) -> Board:
+    def _board(self, with_free_cells: bool = False, newest: int | None = None) -> "Board":
+        from nova_luna._render.scene import Board
+
         free = self.free_cells() if with_free_cells else ()
         return Board(dict(self), set(self.completed()), free, newest)
 
@@ -150,6 +153,8 @@ class Display(Mapping[tuple[int, int], Tile]):
         return hash(frozenset((cell, tile.id) for cell, tile in self._cells.items()))
 
     def __str__(self) -> str:
+        from nova_luna._render import text
+
         return text.display(self._board(with_free_cells=True))
 
     def __repr__(self) -> str:

@@ -7,11 +7,9 @@ from typing import Self
 from nova_luna import _backend, _checks, _setup
 from nova_luna._deck import STANDARD_DECK, Deck
 from nova_luna._errors import IllegalMoveError, SetupError
-from nova_luna._formats import document, files, records
 from nova_luna._moves import Move, as_move, move_of
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._position import Position
-from nova_luna._render.scene import counted
 from nova_luna._view import View
 
 #: No game has more moves than this.
@@ -225,6 +223,8 @@ class Game(View):
         >>> nl.Game.from_json(game.to_json()).position() == game.position()
         True
         """
+        from nova_luna._formats import document, records
+
         drawn_before = len(self._deck) - self._start.pile_size if self._start else 0
         record = records.Record(
             self.num_players,
@@ -245,6 +245,8 @@ class Game(View):
             FormatError: The text is mangled, holds an illegal move, is over 1 MB, or comes from
                 a newer release.
         """
+        from nova_luna._formats import document, records
+
         backend = _backend.choose(backend)
         record = records.read(document.load(text, records.FORMAT, records.VERSION), Position)
         with document.blame("pile"):
@@ -270,6 +272,8 @@ class Game(View):
         Raises:
             OSError: The file cannot be written.
         """
+        from nova_luna._formats import files
+
         files.write(path, self.to_json() + "\n")
 
     @classmethod
@@ -280,11 +284,15 @@ class Game(View):
             FormatError: As for :meth:`from_json`. The message names the file.
             OSError: The file cannot be opened.
         """
+        from nova_luna._formats import document, files
+
         backend = _backend.choose(backend)
         with document.blame(os.fspath(path)):
             return cls.from_json(files.read(path), backend=backend)
 
     def __repr__(self) -> str:
+        from nova_luna._render.scene import counted
+
         return f"<Game: {self._status()}, after {counted(len(self.history), 'move')}>"
 
     def __reduce__(self) -> Recipe:

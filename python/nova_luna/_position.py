@@ -7,7 +7,6 @@ from nova_luna import _backend, _checks, _setup
 from nova_luna._deck import STANDARD_DECK, Deck, require_distinct
 from nova_luna._display import Display
 from nova_luna._errors import SetupError
-from nova_luna._formats import document, positions
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._protocol import Engine, PlacedRow
 from nova_luna._tiles import Tile
@@ -109,6 +108,8 @@ class Position(View):
         >>> nl.Position.from_json(position.to_json()) == position
         True
         """
+        from nova_luna._formats import document, positions
+
         return document.dump(positions.write(self))
 
     @classmethod
@@ -119,6 +120,8 @@ class Position(View):
             FormatError: The text is mangled, contradicts itself, is over 1 MB, or comes from a
                 newer release.
         """
+        from nova_luna._formats import document, positions
+
         return positions.read(document.load(text, positions.FORMAT, positions.VERSION), cls)
 
     def _key(self) -> Hashable:
@@ -139,6 +142,8 @@ class Position(View):
         return f"<Position: {self._status()}, {self.pile_size} tiles unseen>"
 
     def __reduce__(self) -> Recipe:
+        from nova_luna._formats import document, positions
+
         return recipe("Position.from_json", document.dump(positions.write_essentials(self)))
 
     def __deepcopy__(self, memo: object) -> Self:

@@ -1,14 +1,17 @@
 """What a `Game` and a `Position` have in common: all that the players can see."""
 
+from typing import TYPE_CHECKING
+
 from nova_luna import _checks
 from nova_luna._deck import Deck
 from nova_luna._display import Display, Player
 from nova_luna._errors import IllegalMoveError
 from nova_luna._moves import Move, Place, Refusal
 from nova_luna._protocol import Engine
-from nova_luna._render import text
-from nova_luna._render.scene import Scene, Seat
 from nova_luna._tiles import Tile
+
+if TYPE_CHECKING:
+    from nova_luna._render.scene import Scene
 
 
 class View:
@@ -139,9 +142,13 @@ class View:
         return self.to_svg()
 
     def __str__(self) -> str:
+        from nova_luna._render import text
+
         return text.table(self._scene())
 
-    def _scene(self, newest: int | None = None) -> Scene:
+    def _scene(self, newest: int | None = None) -> "Scene":
+        from nova_luna._render.scene import Scene, Seat
+
         mover = None if self.is_over else self.current_player
         seats = [
             Seat(player.display._board(seat == mover, newest), player.time, player.discs_left)
