@@ -7,7 +7,7 @@ BOT_STREAM = 0xB075B075B075B075
 
 def output(seed: int, index: int) -> int:
     """Output number `index`, from 0, of the SplitMix64 generator that starts at `seed`."""
-    z = (seed + (index + 1) * STEP) & MASK
+    z = (seed + ((index + 1) * STEP & MASK)) & MASK
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
     z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
     return z ^ z >> 31

@@ -1,7 +1,10 @@
 """What the adapters share: seeds, rewards and the error for a missing extra."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nova_luna import _checks
 from nova_luna._errors import SetupError
@@ -11,6 +14,9 @@ from nova_luna._pure import rng
 #: A solo game's reward is minus its score, divided by this.
 SCORE_SCALE = 100
 _EPISODE_STREAM = 0xE915E915E915E915
+
+#: One seed, or one for each row of a batch.
+Seed = TypeVar("Seed", int, NDArray[np.uint64])
 
 
 def missing(*extras: str) -> ImportError:
@@ -24,14 +30,20 @@ def checked_render_mode(mode: str | None, metadata: Mapping[str, Any]) -> str | 
     return mode
 
 
-def next_seed(seed: int) -> int:
+def _draw(seed: Any, index: int) -> Any:
+    return rng.output(seed ^ _EPISODE_STREAM, index)
+
+
+def next_seed(seed: Seed) -> Seed:
     """The seed of the episode after the one with this seed."""
-    return rng.output(seed ^ _EPISODE_STREAM, 0)
+    following: Seed = _draw(seed, 0)
+    return following
 
 
-def seat_of(seed: int, num_players: int) -> int:
+def seat_of(seed: Seed, num_players: int) -> Seed:
     """A seat for the learner in the episode with this seed."""
-    return rng.below(rng.output(seed ^ _EPISODE_STREAM, 1), num_players)
+    seat: Seed = (_draw(seed, 1) >> 32) * num_players >> 32
+    return seat
 
 
 def reward(game: Game, player: int) -> float:

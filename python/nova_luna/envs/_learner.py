@@ -19,5 +19,5 @@ class Learner:
         if len(self.model.deck) < self.num_players:
             raise SetupError("with fewer tiles than players, a learner might never move")
 
-    def seat_in(self, seed: int) -> int:
+    def seat_in(self, seed: _common.Seed) -> _common.Seed | int:
         return _common.seat_of(seed, self.num_players) if self.seat is None else self.seat

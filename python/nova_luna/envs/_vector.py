@@ -38,7 +38,7 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = _spaces.actions(self._learner.model.deck)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._seeds = [_checks.seed_or_random(None) for _ in range(self.num_envs)]
+        self._seeds = np.random.default_rng().integers(2**64, size=self.num_envs, dtype=np.uint64)
         self._seats = np.zeros(self.num_envs, np.int64)
         #: The rows whose episode ended at the last step.
         self._ended = np.zeros(self.num_envs, np.bool_)
@@ -50,9 +50,13 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         options: dict[str, Any] | None = None,
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
         """Row i gets `seed + i`. `options["reset_mask"]` picks rows, as in `SyncVectorEnv`."""
-        seeds = self._seeds_of(seed)
+        given = self._seeds_of(seed)
         rows = self._batch._rows((options or {}).get("reset_mask"))
-        self._deal({row: seeds[row] for row in rows})
+        seeds = _common.next_seed(self._seeds)
+        for row, each in enumerate(given):
+            if each is not None:
+                seeds[row] = each
+        self._deal(rows, seeds[rows])
         self._ended[rows] = False
         self._batch._play_until(self._learner.opponent, self._seats)
         return self._batch._observe(self._seats), {}
@@ -68,17 +72,16 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
             raise SetupError(f"there must be {self.num_envs} seeds, not {len(seed)}")
         return [each if each is None else _checks.seed_or_random(each) for each in seed]
 
-    def _deal(self, given: dict[int, int | None]) -> None:
-        for row, seed in given.items():
-            self._seeds[row] = _common.next_seed(self._seeds[row]) if seed is None else seed
-            self._seats[row] = self._learner.seat_in(self._seeds[row])
-        self._batch._engine.reset(list(given), [self._seeds[row] for row in given])
+    def _deal(self, rows: list[int], seeds: NDArray[np.uint64]) -> None:
+        self._seeds[rows], self._seats[rows] = seeds, self._learner.seat_in(seeds)
+        self._batch._engine.reset(rows, seeds.tolist())
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         batch, is_playing = self._batch, ~self._ended
         # A row that has ended may take its action too, since it is dealt anew right away.
         is_illegal = is_playing & ~batch._step_legal(actions)
-        self._deal(dict.fromkeys(self._ended.nonzero()[0].tolist()))
+        if ended := self._ended.nonzero()[0].tolist():
+            self._deal(ended, _common.next_seed(self._seeds[self._ended]))
         batch._play_until(self._learner.opponent, self._seats)
 
         is_over, score = batch.is_over, batch.score
