@@ -2,8 +2,8 @@
 
 import collections
 import math
-import pickle
 import os
+import pickle
 import random
 import subprocess
 import sys

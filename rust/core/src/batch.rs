@@ -1,17 +1,18 @@
 //! Many games that take their steps together.
+//!
+//! A large batch outgrows the processor's near caches, so each loop asks for a later row's memory.
 
-use crate::cpu::accelerated;
+use crate::cpu::{accelerated, prefetch};
 use crate::encoding::{
     action_mask, decode, encode, is_legal, num_actions, observation_size, observe,
 };
-use crate::game::with_state;
 use crate::rng::bot_bits;
 use crate::{Bot, Game, Move, SplitMix64, threads};
 
 /// The rows that a thread takes at a time.
 const BLOCK: usize = 32;
 /// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
-const STEP_TIME: usize = 100;
+const STEP_TIME: usize = 200;
 const OBSERVE_TIME: usize = 350;
 
 fn bot_time(bot: Bot) -> usize {
@@ -31,16 +32,6 @@ struct Row {
 }
 
 impl Row {
-    /// Asks for the memory of the displays. A large batch outgrows the processor's near caches.
-    #[inline(always)]
-    fn prefetch(&self, every_display: bool) {
-        with_state!(&self.game.state, state => {
-            state.display().grid.prefetch();
-            state.display().prefetch();
-            if every_display { state.displays.iter().for_each(|display| display.prefetch()); }
-        });
-    }
-
     fn choose(&self, bot: Bot) -> Option<Move> {
         bot.choose(&self.game, bot_bits(self.seed, self.game.history().len()))
     }
@@ -113,7 +104,7 @@ impl Batch {
                 || {
                     for (index, (&action, played)) in actions.iter().zip(played).enumerate() {
                         if let Some(next) = rows.get(index + 2) {
-                            next.prefetch(false);
+                            next.game.prefetch_move();
                         }
                         let game = &mut rows[index].game;
                         let chosen = decode(game, action);
@@ -143,7 +134,11 @@ impl Batch {
         let nanoseconds = self.rows.len() * (bot_time(bot) + STEP_TIME);
         let blocks = self.rows.chunks_mut(BLOCK).zip(seats.chunks(BLOCK));
         threads::for_each(blocks, nanoseconds, |(rows, seats)| {
-            for (row, &seat) in rows.iter_mut().zip(seats) {
+            for (index, &seat) in seats.iter().enumerate() {
+                if let Some(next) = rows.get(index + 1) {
+                    next.game.prefetch_move();
+                }
+                let row = &mut rows[index];
                 while row.game.table().current_player() as i64 != seat
                     && let Some(chosen) = row.choose(bot)
                 {
@@ -159,8 +154,11 @@ impl Batch {
     /// Writes each row's action mask.
     pub fn action_mask(&self, masks: &mut [bool]) {
         let Some(first) = self.games().next() else { return };
-        for (game, mask) in self.games().zip(masks.chunks_mut(num_actions(first.deck()))) {
-            action_mask(game, mask);
+        for (index, mask) in masks.chunks_mut(num_actions(first.deck())).enumerate() {
+            if let Some(later) = self.rows.get(index + 8) {
+                later.game.prefetch_mask();
+            }
+            action_mask(&self.rows[index].game, mask);
         }
     }
 
@@ -169,18 +167,19 @@ impl Batch {
         let Some(size) = self.games().next().map(|game| observation_size(game.deck())) else {
             return;
         };
+        let seat = |index: usize| match seats {
+            Some(seats) => seats[index] as usize,
+            None => self.rows[index].game.table().current_player(),
+        };
         let blocks = (0usize..).step_by(BLOCK).zip(out.chunks_mut(BLOCK * size));
         threads::for_each(blocks, self.rows.len() * OBSERVE_TIME, |(first, outs)| {
             for (index, out) in (first..).zip(outs.chunks_mut(size)) {
                 if let Some(next) = self.rows.get(index + 1) {
-                    next.prefetch(true);
+                    next.game.prefetch_view(seat(index + 1));
+                    let next_out = out.as_ptr_range().end;
+                    (0..size).step_by(64).for_each(|at| prefetch(next_out.wrapping_add(at)));
                 }
-                let game = &self.rows[index].game;
-                observe(
-                    game,
-                    seats.map_or(game.table().current_player(), |s| s[index] as usize),
-                    out,
-                );
+                observe(&self.rows[index].game, seat(index), out);
             }
         });
     }

@@ -23,15 +23,15 @@ pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Asks for the memory of `item` ahead of its use.
+/// Asks for the memory at an address ahead of its use. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
+pub(crate) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has this instruction, and it cannot fault.
     #[allow(unsafe_code)]
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(item.cast());
     }
     let _ = item;
 }

@@ -149,7 +149,7 @@ fn write_players<M: Mask>(
         players[row] = [turn as i8, table.discs_left[player] as i8, lead as i8];
         for placed in state.displays[player].placed() {
             let Cell { x, y } = placed.cell;
-            tiles[deck.rank(placed.id)] = [0, row as i8 + 1, x as i8, y as i8];
+            tiles[deck.rank(placed.id)] = packed([0, row + 1, x as usize, y as usize]);
         }
     }
 }
@@ -187,9 +187,14 @@ fn write_cells<M: Mask>(state: &State<M>, seat: usize, cells: &mut [[i8; CELL]])
             reach |= display.chain(neighbor.lowest()).only_if(!neighbor.is_empty());
         }
         (row[0], row[1]) = (cell.x as i8, cell.y as i8);
-        for color in 0..4 {
-            row[2 + color] = (reach & display.colors[color]).count() as i8;
-            row[6 + color] = (neighbors & display.wanting[color]).count() as i8;
-        }
+        row[2..6].copy_from_slice(&packed(display.count_colors(reach)));
+        row[6..].copy_from_slice(&packed(display.wanting.map(|tiles| (tiles & neighbors).count())));
     }
+}
+
+/// The low bytes of four numbers, by way of one word so that they take one store.
+#[inline(always)]
+fn packed([a, b, c, d]: [usize; 4]) -> [i8; 4] {
+    let word = (a & 255 | (b & 255) << 8 | (c & 255) << 16 | d << 24) as u32;
+    word.to_le_bytes().map(u8::cast_signed)
 }

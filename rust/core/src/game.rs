@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cpu::accelerated;
+use crate::cpu::{accelerated, prefetch};
 use crate::error::require;
 use crate::mask::{Mask, Narrow, Wide};
 use crate::pile::Pile;
@@ -120,7 +120,9 @@ impl Game {
     /// Visits the free cells of the player to move, in reading order.
     #[inline(always)]
     pub fn for_each_free_cell(&self, visit: impl FnMut(Cell)) {
-        with_state!(&self.state, state => state.display().grid.free_cells().for_each(visit));
+        with_state!(&self.state, state => accelerated(#[inline(always)] || {
+            state.display().grid.free_cells().for_each(visit);
+        }));
     }
 
     /// Whether a move is legal, and why not.
@@ -146,6 +148,33 @@ impl Game {
     pub(crate) fn play_unchecked(&mut self, chosen: Move) {
         self.history.push((chosen, *self.table()));
         with_state!(&mut self.state, state => state.play_unchecked(chosen));
+    }
+
+    /// Asks for the memory that the next move needs.
+    #[inline(always)]
+    pub(crate) fn prefetch_move(&self) {
+        with_state!(&self.state, state => {
+            state.display().grid.prefetch();
+            state.display().prefetch();
+        });
+        let entry = self.history.as_ptr_range().end;
+        prefetch(entry);
+        prefetch(entry.wrapping_add(1));
+    }
+
+    /// Asks for the memory that an action mask needs.
+    #[inline(always)]
+    pub(crate) fn prefetch_mask(&self) {
+        with_state!(&self.state, state => state.display().grid.prefetch_count());
+    }
+
+    /// Asks for the memory that an observation needs.
+    #[inline(always)]
+    pub(crate) fn prefetch_view(&self, player: usize) {
+        with_state!(&self.state, state => {
+            state.displays[player].grid.prefetch();
+            state.displays.iter().for_each(|display| display.prefetch());
+        });
     }
 
     /// Becomes the new game of this seed, with the same deck, players and discs.

@@ -57,7 +57,13 @@ impl<M: Mask> Grid<M> {
                 prefetch(&ring[index]);
             }
         }
-        prefetch(&self.corner);
+        self.prefetch_count();
+    }
+
+    /// Asks for the number of free cells.
+    #[inline(always)]
+    pub fn prefetch_count(&self) {
+        prefetch(&self.num_free);
     }
 
     /// The tiles above, left of, right of and below a cell: one or none each.
