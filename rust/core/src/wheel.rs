@@ -40,6 +40,11 @@ impl Wheel {
         tiles.into_iter().take(self.offer_size())
     }
 
+    /// The set of the slots that hold a tile.
+    pub(crate) fn filled(&self) -> u16 {
+        self.filled
+    }
+
     /// Each tile with the number of slots from the moon to it, the nearest first.
     #[inline(always)]
     pub(crate) fn clockwise(&self) -> impl Iterator<Item = (usize, TileId)> {

@@ -3,6 +3,8 @@
 //! Each step guesses at every placement after every line, judges the most promising ones, and
 //! keeps the best of those. The width is whatever the budget allows for the steps that are left.
 
+use std::collections::HashMap;
+
 use super::budget::Meter;
 use super::crew::{self, Stop};
 use super::judge::Judge;
@@ -24,6 +26,10 @@ const MAX_BRANCHES: usize = 24;
 const JUDGED: usize = 3;
 /// A line that looks this much worse than one that has ended is given up.
 const HOPELESS: Points = 6 * POINT;
+/// A line's handicap grows by this much each time that the better lines with its tiles double.
+const CROWDING: Points = POINT / 2;
+/// About how many tiles a good line leaves on the wheel.
+const SPARE_TILES: usize = 4;
 
 /// A placement that might extend line number `parent`.
 #[derive(Clone, Copy)]
@@ -86,7 +92,7 @@ impl<'a, M: Mask> Beam<'a, M> {
             if let Some(best) = endings.first() {
                 lines.retain(|line| line.score < best.score + HOPELESS);
             }
-            sift(&mut lines, width);
+            diversify(&mut lines, width);
             let Some(best) = lines.first() else { return Some(endings) };
             width = self.width(best, meter);
             let next = self.step(&lines, JUDGED * width, stop)?;
@@ -95,11 +101,12 @@ impl<'a, M: Mask> Beam<'a, M> {
         }
     }
 
-    /// The width that the budget allows, if a line goes on to the last tile that it can see.
+    /// The width that the budget allows, for the steps that a line is likely to take yet.
     fn width(&self, line: &Line, meter: &Meter) -> usize {
         let sees_refill = self.pile.is_some() && line.table.note().is_none();
-        let steps = line.table.wheel.num_tiles() + if sees_refill { SLOTS - 1 } else { 0 };
-        (meter.iterations_left() / steps.max(1) as u64).clamp(1, MAX_WIDTH as u64) as usize
+        let tiles = line.table.wheel.num_tiles() + if sees_refill { SLOTS - 1 } else { 0 };
+        let steps = tiles.saturating_sub(SPARE_TILES).max(2);
+        (meter.iterations_left() / steps as u64).clamp(1, MAX_WIDTH as u64) as usize
     }
 
     /// The lines that follow from the `count` most promising placements.
@@ -130,7 +137,8 @@ impl<'a, M: Mask> Beam<'a, M> {
         for tile in line.table.wheel.offer() {
             let paid = line.paid() + Points::from(self.deck[tile].cost) * line.rate();
             self.judge.guess(before, &self.deck[tile], &scene, |cell, outlook| {
-                branches.push(Branch { guess: paid + outlook, parent: index as u32, tile, cell });
+                let guess = paid + outlook + line.handicap;
+                branches.push(Branch { guess, parent: index as u32, tile, cell });
             });
         }
         keep_best(&mut branches, MAX_BRANCHES, Branch::rank);
@@ -164,5 +172,18 @@ impl<'a, M: Mask> Beam<'a, M> {
 fn sift(lines: &mut Vec<Line>, width: usize) {
     lines.sort_by_cached_key(|line| (line.score, line.table.wheel.moon()));
     lines.dedup_by(|a, b| a.score == b.score && a.table.wheel.slots() == b.table.wheel.slots());
+    lines.truncate(width);
+}
+
+/// Like [`sift`], but keeps one choice of tiles from filling the beam with its arrangements.
+fn diversify(lines: &mut Vec<Line>, width: usize) {
+    sift(lines, usize::MAX);
+    let mut counts = HashMap::<u16, u32>::new();
+    for line in lines.iter_mut() {
+        let count = counts.entry(line.table.wheel.filled()).or_default();
+        *count += 1;
+        line.handicap = CROWDING * count.ilog2() as Points;
+    }
+    lines.sort_by_cached_key(|line| line.score + line.handicap);
     lines.truncate(width);
 }

@@ -18,7 +18,7 @@ pub(super) const GLANCE_ITERATIONS: u64 = 10;
 /// The most refills that an ending is played out with.
 const MAX_TRIALS: u32 = 1 << 12;
 /// The glances count as so many trials that bear them out.
-const CAUTION: f32 = 4.0;
+const CAUTION: f32 = 12.0;
 
 /// What all endings are tried with. They share their piles, so that luck cancels out.
 pub(super) struct Trials<'a, M: Mask> {

@@ -12,6 +12,8 @@ use crate::{Deck, Move, Table, Tile, TileId};
 pub(super) struct Line {
     /// The final score that it is expected to lead to, once it has been judged.
     pub score: Points,
+    /// What it is held back by in a beam, for the better lines that took the same tiles.
+    pub handicap: Points,
     /// Its first move, unless it has none.
     pub first: Option<Move>,
     pub table: Table,
@@ -23,7 +25,7 @@ pub(super) struct Line {
 impl Line {
     /// The line of no moves.
     pub fn new(table: Table) -> Self {
-        Self { score: 0, first: None, table, mark: None, awaits_refill: false }
+        Self { score: 0, handicap: 0, first: None, table, mark: None, awaits_refill: false }
     }
 
     pub fn has_ended(&self) -> bool {
