@@ -47,8 +47,8 @@ def solo_game(seed: int) -> tuple[int, float]:
     game, rng, start = nl.Game(1, seed=seed), random.Random(seed), time.perf_counter()
     while game.score is None:
         left = SOLO_SECONDS - (time.perf_counter() - start)
-        seconds = max(1e-6, min(SOLO_SECONDS / 8, left / 3))
-        game.play(Search(seconds=seconds)(game.position(), rng))
+        seconds = min(SOLO_SECONDS / 12, left / 4) if game.phase == 1 else left / 3
+        game.play(Search(seconds=max(1e-6, seconds))(game.position(), rng))
     return game.score, time.perf_counter() - start
 
 
