@@ -72,24 +72,25 @@ pub fn to_list<'py>(py: Python<'py>, codes: &[i64]) -> PyResult<Bound<'py, PyLis
         }
         Err(_) => &mut [None],
     };
-    let (last, mut failure) = (cache.len() - 1, None);
-    let objects = codes.iter().map(
-        #[inline(always)]
-        |&code| match &mut cache[cache_index(code) & last] {
-            Some((cached, object)) if *cached == code => object.clone_ref(py),
-            entry => fill(entry, code, move_of).unwrap_or_else(|error| {
-                failure.get_or_insert(error);
-                py.None()
-            }),
-        },
-    );
-    let list = PyList::new(py, objects);
-    failure.map_or(list, Err)
+    if let Some(objects) = find_all(py, cache, codes) {
+        return PyList::new(py, objects);
+    }
+    let last = cache.len() - 1;
+    let objects = codes.iter().map(|&code| match &mut cache[cache_index(code) & last] {
+        Some((cached, object)) if *cached == code => Ok(object.clone_ref(py)),
+        entry => Ok(entry.insert((code, move_of.call1((code,))?.unbind())).1.clone_ref(py)),
+    });
+    PyList::new(py, objects.collect::<PyResult<Vec<_>>>()?)
 }
 
-#[cold]
-fn fill(entry: &mut Entry, code: i64, move_of: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
-    let object = move_of.call1((code,))?;
-    *entry = Some((code, object.clone().unbind()));
-    Ok(object.unbind())
+/// The objects of these moves, if the cache has them all.
+fn find_all<'a>(py: Python<'_>, cache: &'a [Entry], codes: &[i64]) -> Option<Vec<&'a Py<PyAny>>> {
+    let cache: &[Entry; CACHE_SIZE] = cache.try_into().ok()?;
+    let mut objects = vec![&cache[cache_index(*codes.first()?)].as_ref()?.1; codes.len()];
+    for (object, &code) in objects.iter_mut().zip(codes) {
+        *object = &cache[cache_index(code)].as_ref().filter(|entry| entry.0 == code)?.1;
+        // The objects lie all over the heap. Reading from them here lets the waits overlap.
+        std::hint::black_box(object.bind(py).get_type_ptr());
+    }
+    Some(objects)
 }
