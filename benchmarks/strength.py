@@ -13,6 +13,7 @@ from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
 import calibration
+import forced_wins
 from opponent import Opponent
 from revision import python_of
 
@@ -76,6 +77,12 @@ def tactics(most: int, workers: int) -> list[Figure]:
     return [Figure("Forced wins, default budget", f"{won} found, {proven} proven", "", len(lines))]
 
 
+def fresh_tactics(games: int, workers: int) -> list[Figure]:
+    """The same for forced wins from games of self-play, which a far larger budget proves."""
+    count, won, proven = forced_wins.tally(games, SEED, workers)
+    return [Figure("New forced wins, default budget", f"{won} found, {proven} proven", "", count)]
+
+
 def calibration_errors(players: int, games: int, workers: int) -> Iterable[Figure]:
     for quarter, (error, low, high) in enumerate(calibration.errors(players, games, SEED, workers)):
         title = f"Calibration error, {players} players, quarter {quarter + 1}"
@@ -115,6 +122,7 @@ def rows(revision: str) -> dict[str, Row]:
             500, partial(win_rate, f"{versus} `Greedy`, odd deck", [small, greedy], deck=odd_deck())
         ),
         "tactics": Row(89, tactics),
+        "tactics-fresh": Row(200, fresh_tactics),
         "calibration": Row(10_000, partial(calibration_errors, 2)),
         "calibration-four": Row(10_000, partial(calibration_errors, 4)),
         "solo": Row(500, solo_score),

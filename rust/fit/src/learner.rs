@@ -1,20 +1,21 @@
-//! A network in floating point, and its stochastic gradient descent.
+//! A network in floating point, which learns from batches of samples.
 //!
 //! It uses only operations that IEEE 754 fixes to the bit, in a fixed order, so that every machine
 //! learns the same weights.
 
 use nova_luna::SplitMix64;
-use nova_luna::search::training::{Shape, WEIGHT_SCALE, accelerated, softmax};
+use nova_luna::search::training::{LEAK_SHIFT, MAX_SUM, Shape, WEIGHT_SCALE, accelerated, softmax};
 
+use crate::optimizer::{Optimizer, Row};
 use crate::random::uniform;
 use crate::samples::Sample;
 
-/// A feature's step grows with its rarity, down to this frequency.
-const RARE: f32 = 0.004;
-/// The step of the output layer, relative to that of a feature that is always present.
-const OUTPUT_STEP: f32 = 2.0;
+/// The samples of one step.
+const BATCH: usize = 1024;
+/// One batch in so many has its weights go into the average.
+const AVERAGING_INTERVAL: usize = 8;
 /// The first weights of a feature lie within this of 0, and those of the output at this distance.
-const FIRST_WEIGHTS: [f32; 2] = [0.04, 0.25];
+const FIRST_WEIGHTS: [f32; 2] = [0.02, 0.1];
 /// The most inputs in a sample.
 const MAX_INPUTS: usize = 4;
 
@@ -29,56 +30,112 @@ pub enum Loss {
     CrossEntropy,
 }
 
+/// What the hidden layer makes of its sums. It is the same as in the evaluator.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Row<const UNITS: usize>([f32; UNITS]);
+pub enum Activation {
+    Rectified,
+    Squared,
+}
+
+impl Activation {
+    /// The value and the slope for each sum.
+    #[inline(always)]
+    fn of<const UNITS: usize>(self, sums: Row<UNITS>) -> [Row<UNITS>; 2] {
+        let [mut values, mut slopes] = [Row::ZERO; 2];
+        for (unit, sum) in sums.0.into_iter().enumerate() {
+            let slope = if sum > 0.0 { 1.0 } else { 1.0 / (1 << LEAK_SHIFT) as f32 };
+            let sum = sum * slope;
+            (values.0[unit], slopes.0[unit]) = match self {
+                Self::Rectified => (sum, slope),
+                Self::Squared if sum.abs() < MAX_SUM as f32 => (sum * sum, 2.0 * sum * slope),
+                Self::Squared => ((MAX_SUM * MAX_SUM) as f32, 0.0),
+            };
+        }
+        [values, slopes]
+    }
+}
 
 pub struct Learner<const UNITS: usize> {
-    /// A row for each feature, and then one for each bucket.
-    rows: Vec<Row<UNITS>>,
+    /// It has a row for each feature, and then one for each bucket.
+    optimizer: Optimizer<UNITS>,
+    /// The mean of those rows over the last lesson. It is free of the jitter of single steps.
+    average: Vec<Row<UNITS>>,
     features: usize,
+    activation: Activation,
 }
 
 impl<const UNITS: usize> Learner<UNITS> {
-    /// A network of small random weights.
-    pub fn new(shape: Shape, rng: &mut SplitMix64) -> Self {
+    /// A network of small random weights, for families of features with these limits.
+    pub fn new(
+        (shape, families): (Shape, &[&[usize]]),
+        activation: Activation,
+        rng: &mut SplitMix64,
+    ) -> Self {
         let [input, output] = FIRST_WEIGHTS;
         let row = |_| Row(std::array::from_fn(|_| (2.0 * uniform(rng) - 1.0) * input));
         let mut rows: Vec<_> = (0..shape.features).map(row).collect();
         let outputs = std::array::from_fn(|unit| if unit % 2 == 0 { output } else { -output });
         rows.resize(shape.rows(), Row(outputs));
-        Self { rows, features: shape.features }
+        // The buckets are a family too, with a count of one value so that all share a row.
+        let buckets = [shape.buckets - 1, 0];
+        let optimizer = Optimizer::new(rows.clone(), &[families, &[&buckets]].concat());
+        Self { optimizer, average: rows, features: shape.features, activation }
     }
 
-    /// Takes a step toward each sample, in order. Returns the root of the mean squared error.
-    pub fn train(&mut self, samples: &[&Sample], loss: Loss, rate: f32) -> f32 {
-        let (mut counts, mut inputs) = (vec![0u32; self.features], 0);
-        for (features, _) in samples.iter().take(1 << 13).flat_map(|sample| &sample.inputs) {
-            features.iter().for_each(|&feature| counts[usize::from(feature)] += 1);
-            inputs += 1;
+    /// Learns the samples in order, at a rate that moves in a line. Returns the root of the mean
+    /// squared error.
+    pub fn train(&mut self, samples: &[&Sample], loss: Loss, [first, last]: [f32; 2]) -> f32 {
+        let (mut rows, mut gradient) = (Vec::new(), self.optimizer.blank_gradient());
+        let (batches, mut squares) = (samples.len().div_ceil(BATCH), 0.0);
+        for (index, batch) in samples.chunks(BATCH).enumerate() {
+            self.optimizer.combine(&mut rows);
+            if index % AVERAGING_INTERVAL == 0 {
+                self.mix_in(&rows, 1.0 / (index / AVERAGING_INTERVAL + 1) as f32);
+            }
+            accelerated(
+                #[inline(always)]
+                || {
+                    for sample in batch {
+                        squares += f64::from(self.learn(sample, loss, &rows, &mut gradient));
+                    }
+                },
+            );
+            let rate = first + (last - first) * index as f32 / batches as f32;
+            self.optimizer.step(&mut gradient, rate);
         }
-        let step = |count| rate / (count as f32 / inputs as f32 + RARE).sqrt();
-        let steps: Vec<f32> = counts.into_iter().map(step).collect();
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut squares = 0.0;
-                for sample in samples {
-                    squares += self.step(sample, loss, &steps, OUTPUT_STEP * rate);
-                }
-                (squares / samples.len() as f32).sqrt()
-            },
-        )
+        (squares / samples.len() as f64).sqrt() as f32
     }
 
+    /// Makes these rows a part of the average.
+    fn mix_in(&mut self, rows: &[Row<UNITS>], part: f32) {
+        let weights = rows.iter().flat_map(|row| &row.0);
+        for (mean, weight) in self.average.iter_mut().flat_map(|row| &mut row.0).zip(weights) {
+            *mean += part * (weight - *mean);
+        }
+    }
+
+    /// Adds the way to a sample's targets to the gradient. Returns its mean squared error.
     #[inline(always)]
-    fn step(&mut self, sample: &Sample, loss: Loss, steps: &[f32], output_step: f32) -> f32 {
-        let (inputs, bucket) = (&sample.inputs, self.features + sample.bucket);
-        let weights = self.rows[bucket].0;
-        let (mut hidden, mut errors) = ([[0.0; UNITS]; MAX_INPUTS], [0.0; MAX_INPUTS]);
-        let errors = &mut errors[..inputs.len()];
+    fn learn(
+        &self,
+        Sample { bucket, inputs }: &Sample,
+        loss: Loss,
+        rows: &[Row<UNITS>],
+        gradient: &mut [Row<UNITS>],
+    ) -> f32 {
+        let (bucket, mut errors) = (self.features + bucket, [0.0; MAX_INPUTS]);
+        let (weights, errors) = (&rows[bucket].0, &mut errors[..inputs.len()]);
+        let mut hidden = [[Row::ZERO; 2]; MAX_INPUTS];
         for (index, (features, _)) in inputs.iter().enumerate() {
-            (hidden[index], errors[index]) = self.forward(features, &weights);
+            let (mut sums, mut lanes) = (Row::ZERO, [0.0; 8]);
+            for &feature in features {
+                sums.add(&rows[usize::from(feature)]);
+            }
+            hidden[index] = self.activation.of(sums);
+            for (unit, (value, weight)) in hidden[index][0].0.iter().zip(weights).enumerate() {
+                lanes[unit % 8] += value * weight;
+            }
+            errors[index] = lanes.iter().sum();
         }
         if let Loss::CrossEntropy = loss {
             softmax(errors);
@@ -91,45 +148,28 @@ impl<const UNITS: usize> Learner<UNITS> {
             errors.iter_mut().for_each(|error| *error -= mean);
         }
 
-        for (((features, _), hidden), error) in inputs.iter().zip(&hidden).zip(&*errors) {
-            let (error, mut slopes) = (error.clamp(-2.0, 2.0), [0.0; UNITS]);
-            for unit in 0..UNITS {
-                slopes[unit] = if hidden[unit] > 0.0 { error * weights[unit] } else { 0.0 };
-                self.rows[bucket].0[unit] += output_step * error * hidden[unit];
+        for (((features, _), [values, slopes]), error) in inputs.iter().zip(&hidden).zip(&*errors) {
+            let (error, mut row) = (error.clamp(-2.0, 2.0), Row::ZERO);
+            for (unit, weight) in weights.iter().enumerate() {
+                row.0[unit] = error * weight * slopes.0[unit];
+                gradient[bucket].0[unit] += error * values.0[unit];
             }
             for &feature in features {
-                let step = steps[usize::from(feature)];
-                for (weight, slope) in self.rows[usize::from(feature)].0.iter_mut().zip(&slopes) {
-                    *weight += step * slope;
-                }
+                gradient[usize::from(feature)].add(&row);
             }
         }
         errors.iter().map(|error| error * error).sum::<f32>() / inputs.len() as f32
     }
 
-    /// The hidden layer and the output.
-    #[inline(always)]
-    fn forward(&self, features: &[u16], weights: &[f32; UNITS]) -> ([f32; UNITS], f32) {
-        let (mut hidden, mut lanes) = ([0.0; UNITS], [0.0; 8]);
-        for &feature in features {
-            for (sum, weight) in hidden.iter_mut().zip(&self.rows[usize::from(feature)].0) {
-                *sum += weight;
-            }
-        }
-        for (unit, sum) in hidden.iter_mut().enumerate() {
-            *sum = if *sum > 0.0 { *sum } else { 0.0 };
-            lanes[unit % 8] += *sum * weights[unit];
-        }
-        (hidden, lanes.iter().sum())
+    /// The average weights row by row, as the evaluator holds them.
+    pub fn quantized(&self) -> Vec<i16> {
+        let quantize =
+            |weight: f32| (weight * WEIGHT_SCALE as f32 + 0.5f32.copysign(weight)) as i16;
+        self.average.iter().flat_map(|row| row.0).map(quantize).collect()
     }
 
-    /// All weights, row by row.
-    pub fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.rows.iter_mut().flat_map(|row| &mut row.0)
+    /// Every number that outlasts a lesson.
+    pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.optimizer.state().chain(self.average.iter_mut().flat_map(|row| &mut row.0))
     }
-}
-
-/// A weight as the evaluator holds it.
-pub fn quantize(weight: f32) -> i16 {
-    (weight * WEIGHT_SCALE as f32 + 0.5f32.copysign(weight)) as i16
 }

@@ -6,6 +6,7 @@
 
 mod learner;
 mod multiplayer;
+mod optimizer;
 mod random;
 mod recipe;
 mod samples;
@@ -40,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err(USAGE.into()),
     };
     fs::create_dir_all(Path::new(ROOT).join("../../target"))?;
-    let weights = train(name, recipe, threads.get())?;
+    let weights = train(name, recipe, threads.get())?.weights();
     let file = Path::new(ROOT).join(format!("../core/src/search/eval/weights/{name}.bin"));
     replace(&file, &recipe.mode.write(fingerprint(recipe), &weights))?;
     let stages = std::iter::successors(Some(&recipe), |stage| stage.before);
@@ -53,13 +54,13 @@ fn checkpoint_of(name: &str, recipe: Recipe) -> PathBuf {
     Path::new(ROOT).join(format!("../../target/{name}-{:016x}.checkpoint", fingerprint(recipe)))
 }
 
-/// The weights after a stage and those before it. Each leaves a checkpoint of its end.
-fn train(name: &str, recipe: Recipe, threads: usize) -> Result<Vec<i16>, Box<dyn Error>> {
+/// A run through a stage and those before it. Each leaves a checkpoint of its end.
+fn train(name: &str, recipe: Recipe, threads: usize) -> Result<Trainer, Box<dyn Error>> {
     let (mut trainer, checkpoint) = (Trainer::new(recipe, threads), checkpoint_of(name, recipe));
     if let Ok(bytes) = fs::read(&checkpoint) {
         trainer = trainer.resume(&bytes).ok_or(format!("{} is damaged", checkpoint.display()))?;
     } else if let Some(&before) = recipe.before {
-        trainer = trainer.starting_from(&train(name, before, threads)?);
+        trainer = trainer.starting_from(train(name, before, threads)?);
     }
     let mut saved = Instant::now();
     while trainer.generation < recipe.generations {
@@ -71,7 +72,7 @@ fn train(name: &str, recipe: Recipe, threads: usize) -> Result<Vec<i16>, Box<dyn
             saved = Instant::now();
         }
     }
-    Ok(trainer.weights())
+    Ok(trainer)
 }
 
 /// Writes a file so that it is never seen half done.

@@ -31,45 +31,48 @@ const SHALLOW: Recipe = Recipe {
     mode: Mode::Multiplayer,
     before: None,
     seed: 1,
-    generations: 1600,
-    games: [200, 400],
+    generations: 110,
+    games: [200, 1400],
     iterations: [0, 0],
-    window: 1,
-    value: (Loss::CrossEntropy, 1e-3),
-    policy: (Loss::Relative, 1e-2),
-};
-
-const SEARCHED: Recipe = Recipe {
-    mode: Mode::Multiplayer,
-    before: Some(&SHALLOW),
-    seed: 3,
-    generations: 520,
-    games: [300, 300],
-    iterations: [8, 16],
     window: 2,
-    value: (Loss::CrossEntropy, 3e-4),
-    policy: (Loss::Relative, 2e-3),
+    value: (Loss::CrossEntropy, 2e-3),
+    policy: (Loss::Relative, 3e-3),
 };
 
 pub const MULTIPLAYER: Recipe = Recipe {
-    before: Some(&SEARCHED),
-    seed: 4,
-    generations: 380,
-    iterations: [12, 18],
-    value: (Loss::CrossEntropy, 2e-4),
-    ..SEARCHED
+    mode: Mode::Multiplayer,
+    before: Some(&SHALLOW),
+    seed: 3,
+    generations: 50,
+    games: [2000, 4000],
+    iterations: [10, 16],
+    window: 4,
+    value: (Loss::CrossEntropy, 3e-4),
+    policy: (Loss::Relative, 6e-4),
+};
+
+const NARROW: Recipe = Recipe {
+    mode: Mode::Solo,
+    before: None,
+    seed: 2,
+    generations: 80,
+    games: [100, 250],
+    iterations: [8, 24],
+    window: 4,
+    value: (Loss::Squared, 2e-3),
+    policy: (Loss::Squared, 6e-3),
 };
 
 pub const SOLO: Recipe = Recipe {
     mode: Mode::Solo,
-    before: None,
-    seed: 2,
-    generations: 300,
-    games: [40, 400],
-    iterations: [8, 70],
-    window: 6,
-    value: (Loss::Squared, 1.5e-4),
-    policy: (Loss::Squared, 5e-3),
+    before: Some(&NARROW),
+    seed: 4,
+    generations: 40,
+    games: [1500, 3500],
+    iterations: [32, 56],
+    window: 5,
+    value: (Loss::Squared, 5e-4),
+    policy: (Loss::Squared, 1.5e-3),
 };
 
 impl Recipe {

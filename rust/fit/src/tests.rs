@@ -1,8 +1,11 @@
 //! That the command still makes the files that ship, and what a file's header catches.
 
-use nova_luna::search::training::Mode;
+use nova_luna::search::training::{Evaluator, Mode, SoloPosition, VALUE_UNITS};
+use nova_luna::{Deck, Game, SplitMix64};
 
+use crate::learner::{Activation, Learner, Loss};
 use crate::recipe::{MULTIPLAYER, Recipe, SOLO};
+use crate::solo::value_sample;
 use crate::trainer::{Trainer, fingerprint, miniature};
 
 #[test]
@@ -45,5 +48,28 @@ fn a_file_that_is_damaged_or_for_other_features_is_refused() {
         let mut file = file.clone();
         file[damaged] ^= 1;
         assert!(!Mode::Solo.accepts(&file));
+    }
+}
+
+#[test]
+fn the_evaluator_gives_the_values_that_the_learner_was_taught() {
+    let evaluator = |weights: Vec<i16>| {
+        Evaluator::new(Mode::Solo, weights.into_iter().chain(std::iter::repeat(0)))
+    };
+    let game = |seed| Game::new(Deck::standard(), 1, 21, &[], seed).unwrap();
+    let (blank, score) = (evaluator(Vec::new()), |seed| 70.0 + 3.0 * seed as f32);
+    let sample = |seed| value_sample(&SoloPosition::new(&blank, game(seed)), score(seed));
+    let samples = Vec::from_iter((0..12).map(sample));
+
+    let network = (Mode::Solo.shapes()[0], &*Mode::Solo.families()[0]);
+    let rng = &mut SplitMix64::new(0);
+    let mut learner = Learner::<VALUE_UNITS>::new(network, Activation::Squared, rng);
+    for _ in 0..300 {
+        learner.train(&Vec::from_iter(&samples), Loss::Squared, [5e-3; 2]);
+    }
+    let taught = evaluator(learner.quantized());
+    for seed in 0..12 {
+        let estimate = SoloPosition::new(&taught, game(seed)).expected_score();
+        assert!((estimate - score(seed)).abs() < 0.5, "{estimate} for {}", score(seed));
     }
 }

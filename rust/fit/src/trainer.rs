@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::thread;
 
 use nova_luna::SplitMix64;
-use nova_luna::search::training::{Evaluator, POLICY_UNITS, VALUE_UNITS, WEIGHT_SCALE, hash};
+use nova_luna::search::training::{Evaluator, POLICY_UNITS, VALUE_UNITS, hash};
 
-use crate::learner::{Learner, quantize};
+use crate::learner::{Activation, Learner};
 use crate::recipe::Recipe;
 use crate::samples::{Sample, Samples};
 
@@ -24,21 +24,26 @@ pub struct Trainer {
 impl Trainer {
     /// A run that starts from random weights. The number of threads never changes its result.
     pub fn new(recipe: Recipe, threads: usize) -> Self {
-        let ([value, policy], rng) = (recipe.mode.shapes(), &mut SplitMix64::new(!recipe.seed));
-        let (value, policy) = (Learner::new(value, rng), Learner::new(policy, rng));
+        let ([value, policy], families) = (recipe.mode.shapes(), recipe.mode.families());
+        let rng = &mut SplitMix64::new(!recipe.seed);
+        let value = Learner::new((value, &families[0]), Activation::Squared, rng);
+        let policy = Learner::new((policy, &families[1]), Activation::Rectified, rng);
         Self { recipe, threads, generation: 0, value, policy, window: VecDeque::new() }
     }
 
-    /// Starts from these weights instead.
-    pub fn starting_from(mut self, weights: &[i16]) -> Self {
-        let learners = self.value.weights().chain(self.policy.weights());
-        learners.zip(weights).for_each(|(to, &from)| *to = f32::from(from) / WEIGHT_SCALE as f32);
-        self
+    /// Starts from what another run has learned instead.
+    pub fn starting_from(self, Self { value, policy, .. }: Self) -> Self {
+        Self { value, policy, ..self }
     }
 
     /// The weights, as the evaluator reads them.
-    pub fn weights(&mut self) -> Vec<i16> {
-        self.value.weights().chain(self.policy.weights()).map(|weight| quantize(*weight)).collect()
+    pub fn weights(&self) -> Vec<i16> {
+        [self.value.quantized(), self.policy.quantized()].concat()
+    }
+
+    /// Every number of the learners that outlasts a generation.
+    fn state(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.value.state().chain(self.policy.state())
     }
 
     /// Plays and learns one generation. Returns its mean result, and the errors of both networks.
@@ -54,10 +59,11 @@ impl Trainer {
             rng.shuffle(&mut samples);
             samples
         };
-        let left = 1.0 - self.generation as f32 / recipe.generations as f32;
+        let left = |generation| 1.0 - generation as f32 / recipe.generations as f32;
+        let rates = |first: f32| [self.generation, self.generation + 1].map(|at| first * left(at));
         let (value, policy) = (shuffled(|all| &all.value), shuffled(|all| &all.policy));
-        let value = self.value.train(&value, recipe.value.0, recipe.value.1 * left);
-        let policy = self.policy.train(&policy, recipe.policy.0, recipe.policy.1 * left);
+        let value = self.value.train(&value, recipe.value.0, rates(recipe.value.1));
+        let policy = self.policy.train(&policy, recipe.policy.0, rates(recipe.policy.1));
         if self.window.len() == recipe.window {
             self.window.pop_front();
         }
@@ -87,8 +93,7 @@ impl Trainer {
     /// window's games, which can play them again.
     pub fn checkpoint(&mut self) -> Vec<u8> {
         let mut bytes = Vec::from((self.generation as u32).to_le_bytes());
-        let weights = self.value.weights().chain(self.policy.weights());
-        bytes.extend(weights.flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.state().flat_map(|number| number.to_le_bytes()));
         let players = self.window.iter().flat_map(|(weights, _)| weights);
         bytes.extend(players.flat_map(|weight| weight.to_le_bytes()));
         bytes
@@ -100,12 +105,16 @@ impl Trainer {
         let (generation, rest) = checkpoint.split_first_chunk()?;
         self.generation = u32::from_le_bytes(*generation) as usize;
         let first = self.generation.saturating_sub(self.recipe.window - 1);
-        let (learners, players) = rest.split_at_checked(4 * count)?;
+        let (learners, players) = rest.split_at_checked(4 * self.state().count())?;
         if players.len() != 2 * count * (self.generation - first) {
             return None;
         }
-        let weights = self.value.weights().chain(self.policy.weights());
-        weights.zip(learners.as_chunks().0).for_each(|(to, from)| *to = f32::from_le_bytes(*from));
+        self.state()
+            .zip(learners.as_chunks().0)
+            .for_each(|(to, from)| *to = f32::from_le_bytes(*from));
+        if self.generation == self.recipe.generations {
+            return Some(self);
+        }
         for (generation, bytes) in (first..).zip(players.chunks(2 * count)) {
             let weights =
                 Vec::from_iter(bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes));
@@ -132,7 +141,7 @@ pub fn fingerprint(recipe: Recipe) -> u64 {
 fn trained_miniature(recipe: Recipe) -> Trainer {
     let mut trainer = Trainer::new(miniature(recipe), 1);
     if let Some(&before) = recipe.before {
-        trainer = trainer.starting_from(&trained_miniature(before).weights());
+        trainer = trainer.starting_from(trained_miniature(before));
     }
     while trainer.generation < trainer.recipe.generations {
         trainer.advance();

@@ -127,10 +127,16 @@ impl<M: Mask> Display<M> {
     pub fn contact(&self, cell: Cell) -> Contact<M> {
         let neighbors = self.grid.neighbor_set(cell);
         let (mut reach, mut borders) = (M::EMPTY, [neighbors; 4]);
-        for neighbor in neighbors.members() {
-            let chain = self.chain(neighbor);
-            reach |= chain;
-            borders[self.tiles[neighbor].color as usize] |= self.tiles[chain.lowest()].border;
+        let mut rest = neighbors;
+        // Most cells have one neighbor or two, which is a coin toss. A repeat changes nothing.
+        while !rest.is_empty() {
+            let others = rest.without_lowest();
+            for neighbor in [rest.lowest(), (others | rest.only_if(others.is_empty())).lowest()] {
+                let chain = self.chain(neighbor);
+                reach |= chain;
+                borders[self.tiles[neighbor].color as usize] |= self.tiles[chain.lowest()].border;
+            }
+            rest = others.without_lowest();
         }
         Contact { reach, borders, support: self.count_colors(reach) }
     }
@@ -151,11 +157,16 @@ impl<M: Mask> Display<M> {
         mut visit: impl FnMut(&Placed<M>, Dots),
     ) {
         for index in (contact.borders[color as usize] & self.wanting[color as usize]).members() {
-            let older = &self.tiles[index];
-            let chains = (older.reach | contact.reach) & self.colors[color as usize];
-            let support = (chains & !M::bit(index)).count() + 1;
-            visit(older, older.missing.without(Dots::support(color, support)));
+            visit(&self.tiles[index], self.missing_when_served(index, color, contact.reach));
         }
+    }
+
+    /// The dots that a tile would still miss if its chains of `color` grew by a cell of this `reach`.
+    #[inline(always)]
+    pub fn missing_when_served(&self, index: usize, color: Color, reach: M) -> Dots {
+        let older = &self.tiles[index];
+        let chains = (older.reach | reach) & self.colors[color as usize];
+        older.missing.without(Dots::support(color, (chains & !M::bit(index)).count() + 1))
     }
 
     /// What a tile of `color` on the cell of `contact` would do for the older tiles.

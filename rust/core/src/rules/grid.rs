@@ -73,6 +73,13 @@ impl<M: Mask> Grid<M> {
         (above | below) | (left | right)
     }
 
+    /// How many free cells share an edge with a cell.
+    #[inline(always)]
+    pub fn num_free_around(&self, Cell { x, y }: Cell) -> usize {
+        let free = |x: i16, y: i16| (self.free[y as usize] & M::bit(x as usize)).count();
+        free(x, y - 1) + free(x - 1, y) + free(x + 1, y) + free(x, y + 1)
+    }
+
     /// Puts `tile`, a set of one, on a free cell.
     #[inline(always)]
     pub fn occupy(&mut self, cell: Cell, tile: M) {

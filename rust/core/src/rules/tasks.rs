@@ -120,6 +120,39 @@ impl Dots {
         ((self.0 + 0xFFFF * EVERY_LANE) & (0x10000 * EVERY_LANE)).count_ones() as usize
     }
 
+    /// The number of tasks that have just one dot.
+    #[inline(always)]
+    pub fn num_single(self) -> usize {
+        let but_lowest = Self(self.0 & ((self.0 | (0x10000 * EVERY_LANE)) - EVERY_LANE));
+        self.num_tasks() - but_lowest.num_tasks()
+    }
+
+    /// The number of colors that have a dot.
+    #[inline(always)]
+    pub fn num_colors(self) -> usize {
+        let lane = self.0 | self.0 >> LANE | self.0 >> (2 * LANE);
+        let pairs = lane | lane >> 2;
+        ((pairs | pairs >> 1) & 0x1111).count_ones() as usize
+    }
+
+    /// Turns a support into one that serves every dot of its colors.
+    #[inline(always)]
+    pub fn saturated(self) -> Self {
+        Self((self.0 & (0x1111 * EVERY_LANE)) * 15)
+    }
+
+    /// Takes one dot of each color from each task. The bits of a color must lie side by side.
+    #[inline(always)]
+    pub fn without_one_of_each(self) -> Self {
+        Self(self.0 & self.0 >> 1 & (0x7777 * EVERY_LANE))
+    }
+
+    /// The dots of one task, as the first.
+    #[inline(always)]
+    pub fn of_task(self, index: usize) -> Self {
+        Self(self.0 >> (LANE * index) & 0xFFFF)
+    }
+
     #[inline(always)]
     pub fn has_color(self, color: Color) -> bool {
         self.0 >> (4 * color as usize) & (15 * EVERY_LANE) != 0

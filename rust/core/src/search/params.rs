@@ -9,6 +9,8 @@ pub const ITERATION: Duration = Duration::from_micros(5);
 
 /// The root of a search with two to four players.
 pub mod multiplayer {
+    use super::plans::{Breadth, Widths};
+
     /// The most nodes in all trees that still grow, and the most bytes in all plans.
     pub const MAX_NODES: usize = 1 << 21;
     pub const MAX_CACHE_BYTES: usize = 1 << 27;
@@ -49,16 +51,61 @@ pub mod multiplayer {
         (3 * tiles + 1).min(9)
     }
 
-    /// For each unit of the fourth root of the budget: the moves that get a tree, and the cells
-    /// that a tree evaluates for a tile.
-    pub const FIELD: f32 = 2.2;
-    pub const CELLS: f32 = 1.1;
-
-    /// Those moves and those cells for a budget.
-    pub fn breadth(iterations: u64) -> (usize, usize) {
-        let scale = (iterations as f32).sqrt().sqrt();
-        (((FIELD * scale) as usize).clamp(4, 48), ((CELLS * scale) as usize).clamp(1, 32))
+    /// How a search spends its budget.
+    pub struct Effort {
+        /// The moves that get a tree.
+        pub field: usize,
+        pub widths: Widths,
+        /// The iterations that an expansion of a tree counts as.
+        pub step: u64,
     }
+
+    /// Every breadth grows with the fourth root of the budget, up to a limit.
+    pub fn effort(iterations: u64) -> Effort {
+        let scale = (iterations as f32).sqrt().sqrt().min(30.0);
+        let scaled = |factor: f32| ((factor * scale) as usize).max(1);
+        let breadth = |drafts, cells| Breadth { drafts: scaled(drafts), cells: scaled(cells) };
+        let widths = Widths {
+            best: breadth(0.65, 0.75),
+            drafts: breadth(0.75, 1.8),
+            drafts_after_draw: breadth(0.45, 0.45),
+        };
+        Effort { field: ((2.2 * scale) as usize).clamp(4, 48), widths, step: scaled(1.1) as u64 }
+    }
+}
+
+/// The beam that places a sequence of tiles.
+pub mod plans {
+    use crate::search::eval::network::OUTPUT_SCALE;
+
+    /// What passes the sieves of one step.
+    #[derive(Clone, Copy)]
+    pub struct Breadth {
+        /// The drafts whose cells are ranked.
+        pub drafts: usize,
+        /// The placements that are evaluated.
+        pub cells: usize,
+    }
+
+    /// The breadth for each purpose.
+    #[derive(Clone, Copy)]
+    pub struct Widths {
+        /// For the best display of a sequence.
+        pub best: Breadth,
+        /// For the drafts of one that goes on, before a draw and after it.
+        pub drafts: Breadth,
+        pub drafts_after_draw: Breadth,
+    }
+
+    // Self-play uses the rest, so a change there calls for new multiplayer weights.
+    pub const SELF_PLAY: Widths = Widths {
+        best: Breadth { drafts: 2, cells: 2 },
+        drafts: Breadth { drafts: 2, cells: 4 },
+        drafts_after_draw: Breadth { drafts: 1, cells: 2 },
+    };
+    /// What a draft promises for a tile, by each task and each dot of its fit.
+    pub const PROMISE_PER_TASK: usize = OUTPUT_SCALE as usize / 4;
+    pub const PROMISE_PER_DOT: usize = OUTPUT_SCALE as usize / 14;
 }
 
 /// The tree below a move. Amounts of value are in logits.
@@ -81,8 +128,6 @@ pub mod tree {
     // Self-play uses the rest, so a change there calls for new multiplayer weights.
     pub const SELF_PLAY: Tuning =
         Tuning { exploration: 0.4, backup_temperature: 0.12, estimate_weight: 0.4 };
-    /// The share of the placements evaluated for a tile that a plan keeps.
-    pub const KEPT_PERCENT: usize = 55;
     /// Keeps a search alive in a game that is all but decided.
     pub const MIN_STAKE: f32 = 1e-3;
     /// A chance node has this many piles, times the root of its visits, up to a limit.

@@ -33,7 +33,7 @@ fn winners_time(position: &MultiplayerPosition) -> Option<f32> {
 }
 
 fn new_game(rng: &mut SplitMix64) -> Game {
-    let players = pick(&[2, 2, 2, 2, 2, 2, 3, 4], rng);
+    let players = pick(&[2, 2, 2, 2, 2, 2, 2, 3, 4, 4, 4], rng);
     let discs = match uniform(rng) < ODD_DISCS {
         true => pick(&[5, 10, 15, 15, 17, 17, 25, 99], rng),
         false => 20,

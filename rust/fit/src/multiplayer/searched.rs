@@ -9,9 +9,7 @@ use crate::random::{pick, uniform};
 use crate::samples::Samples;
 
 /// How much a target trusts the rest of the game over the position's own search.
-const LAMBDA: f32 = 0.6;
-/// The placements that the search evaluates for a tile.
-const CELLS: usize = 3;
+const LAMBDA: f32 = 0.5;
 /// How many draws are evaluated to tell the usual one.
 const DRAWS: usize = 8;
 
@@ -30,7 +28,7 @@ pub fn play(evaluator: &Evaluator, expansions: usize, rng: &mut SplitMix64) -> S
     while !position.table().is_over() {
         let features = position.value_features();
         let moves = evaluate_moves(&position, rng, &mut samples);
-        let (best, value) = position.search(expansions, CELLS, rng.next_u64());
+        let (best, value) = position.search(expansions, rng.next_u64());
         let chosen = if uniform(rng) < EXPLORATION { pick(&moves, rng).0 } else { best };
         steps.push((features, Next::Move(value, chosen == best)));
         if chosen != Move::Refill && position.table().other_move().is_some() {

@@ -1,5 +1,6 @@
 //! The evaluator: a value network that judges a position, and a policy network that ranks cells.
 
+mod advantage;
 pub mod features;
 pub mod network;
 pub mod weights;
@@ -10,10 +11,11 @@ use std::sync::LazyLock;
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::solo::{PHASE_DISCS, SOLO_DISCS};
-use crate::rules::track::{MAX_PLAYERS, Track};
-use crate::rules::{Cell, Deck, Table, Tile, TileId, Wheel};
+use crate::rules::track::MAX_PLAYERS;
+use crate::rules::{Cell, Deck, Table, Tile, TileId};
 use crate::support::cpu::accelerated;
-use features::display::{Fit, Frontier};
+pub use advantage::Rival;
+use features::frontier::{Fit, Frontier};
 use features::multiplayer::Situation;
 use network::{Accumulator, Network, OUTPUT_SCALE};
 use weights::{Mode, POLICY_UNITS, VALUE_UNITS};
@@ -37,30 +39,35 @@ pub struct Evaluator {
 }
 
 /// All that the value network needs of a display with two or more players, whatever the table.
+#[derive(Clone)]
 pub struct Embedding<'a> {
     accumulator: Accumulator<'a, VALUE_UNITS>,
-    frontier: Frontier,
-    /// The fits that were asked for last, by the tile's id.
-    fits: [Memo<Option<(TileId, Fit)>>; 32],
+    pub frontier: Frontier,
+    /// The fits that were asked for last, by the tile's id, which is never 0.
+    fits: [Memo<(TileId, Fit)>; 32],
 }
 
 impl Embedding<'_> {
     #[inline(always)]
     pub fn fit(&self, tile: &Tile) -> Fit {
         let memo = &self.fits[usize::from(tile.id.0) % self.fits.len()];
-        if let Some((id, fit)) = memo.get()
-            && id == tile.id
-        {
-            return fit;
+        if memo.get().0 != tile.id {
+            memo.set((tile.id, self.frontier.fit(tile)));
         }
-        let fit = self.frontier.fit(tile);
-        memo.set(Some((tile.id, fit)));
-        fit
+        memo.get().1
     }
 
-    /// The bytes that it holds.
-    pub fn size(&self) -> usize {
-        size_of::<Self>() + self.frontier.heap_size()
+    /// Becomes the embedding of another display.
+    pub(super) fn set<M: Mask>(&mut self, display: &Display<M>) {
+        accelerated(
+            #[inline(always)]
+            || {
+                let mut accumulator = self.accumulator.cleared();
+                (self.frontier, self.fits) = Default::default();
+                features::display::describe(display, &mut self.frontier, &mut accumulator);
+                self.accumulator = accumulator;
+            },
+        );
     }
 }
 
@@ -109,35 +116,16 @@ impl Evaluator {
         );
     }
 
-    /// The cells for the mover's tile with two or more players, best first, up to `count` of them.
-    /// One that places the last disc comes before all others.
-    pub(super) fn best_cells<M: Mask>(
-        &self,
-        (table, display): (&Table, &Display<M>),
-        tile: &Tile,
-        count: usize,
-    ) -> impl Iterator<Item = Cell> + use<M> {
-        let discs_left = usize::from(table.discs_left(table.current_player()));
-        let mut best: Vec<(i32, Cell)> = Vec::with_capacity(count + 1);
-        self.rank_cells((table, display), tile, discs_left, |cell, output, tasks| {
-            let output = if tasks < discs_left { output } else { i32::MAX };
-            if best.get(count - 1).is_none_or(|&(worst, _)| output > worst) {
-                best.insert(best.partition_point(|&(other, _)| other >= output), (output, cell));
-                best.truncate(count);
-            }
-        });
-        best.into_iter().map(|(_, cell)| cell)
+    pub(super) fn embed<M: Mask>(&self, display: &Display<M>) -> Embedding<'_> {
+        let mut embedding = self.blank();
+        embedding.set(display);
+        embedding
     }
 
-    pub(super) fn embed<M: Mask>(&self, display: &Display<M>) -> Embedding<'_> {
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut accumulator = self.value.accumulator();
-                let frontier = features::display::describe(display, &mut accumulator, |_, _| {});
-                Embedding { accumulator, frontier, fits: Default::default() }
-            },
-        )
+    /// An embedding that has yet to be set.
+    pub(super) fn blank(&self) -> Embedding<'_> {
+        let (frontier, fits) = Default::default();
+        Embedding { accumulator: self.value.accumulator(), frontier, fits }
     }
 
     /// Who is likely to win at a table of two or more, which may await its draw. `unseen` counts
@@ -164,41 +152,11 @@ impl Evaluator {
                 for player in 0..table.num_players() {
                     let mut sums = embeddings[player].accumulator;
                     situation.describe(player, &embeddings[player].frontier, &mut sums);
-                    logits[player] = sums.output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
+                    logits[player] =
+                        sums.squared_output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
                 }
                 softmax(&mut logits[..table.num_players()]);
                 logits
-            },
-        )
-    }
-
-    /// By how much the first of two displays, each with its completed tasks, would be ahead of the
-    /// second at a table of two like this one, with an empty wheel and at equal times.
-    pub(super) fn advantage(
-        &self,
-        (deck, table, unseen): (&Deck, &Table, [u8; 4]),
-        pair: [(&Embedding, usize); 2],
-    ) -> i32 {
-        let tiles_left = 2 * (table.pile_size() + table.wheel.num_tiles()) / table.num_players();
-        let (wheel, track) = (Wheel::default(), Track::new(&[0, 1], [0; MAX_PLAYERS]));
-        let pile_size = tiles_left.max(1) as u8;
-        let mut table =
-            Table { wheel, track, pile_size, num_players: 2, awaits_draw: true, ..*table };
-        let total = unseen.iter().map(|&count| usize::from(count)).sum::<usize>().max(1);
-        let unseen = unseen.map(|count| (usize::from(count) * table.pile_size() / total) as u8);
-        accelerated(
-            #[inline(always)]
-            || {
-                table.place_discs(0, pair[0].1);
-                table.place_discs(1, pair[1].1);
-                let situation = Situation::new(deck, &table, unseen, |_, _| Fit::default());
-                let mut outputs = [0; 2];
-                for (player, (embedding, _)) in pair.into_iter().enumerate() {
-                    let mut sums = embedding.accumulator;
-                    situation.describe(player, &embedding.frontier, &mut sums);
-                    outputs[player] = sums.output(situation.bucket());
-                }
-                outputs[0] - outputs[1]
             },
         )
     }
@@ -218,7 +176,7 @@ impl Evaluator {
             || {
                 let mut sums = self.value.accumulator();
                 features::solo::describe(deck, table, display, &mut sums);
-                let output = sums.output(features::solo::stage(table));
+                let output = sums.squared_output(features::solo::stage(table));
                 points_paid(table) + (rough_points_left(table) + output).max(1)
             },
         )

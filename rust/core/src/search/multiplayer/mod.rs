@@ -2,6 +2,7 @@
 //! successive halving. Near the end of the game, the solver looks for a win before that, and proves
 //! what it can after it.
 
+mod drafts;
 mod plans;
 pub mod positions;
 mod root;
@@ -24,9 +25,9 @@ use root::RootMove;
 
 pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<Vec<Rating>> {
     let Request { moves, wants_lines, mut meter, workers, seed } = request;
-    let (table, (field, cells)) = (&state.table, breadth(meter.iterations_left()));
+    let (table, Effort { field, widths, step }) = (&state.table, effort(meter.iterations_left()));
     let workers = workers.min(field);
-    let settings = Settings { cells, max_bytes: MAX_CACHE_BYTES / workers, seed };
+    let settings = Settings { widths, max_bytes: MAX_CACHE_BYTES / workers, seed };
     let new_tools = || Positions::new(state, Evaluator::built_in(Mode::Multiplayer), settings);
     let mut tools = vec![new_tools()];
     let mut roots = Vec::from_iter(moves.iter().map(|&m| RootMove::new(table, m, &mut tools[0])));
@@ -42,7 +43,7 @@ pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<V
     let is_near_end = players.any(|p| open.iter().any(|root| root.next_claim(table, p).is_some()));
     let mut share = meter.percent(if is_near_end { 100 - SOLVER_PERCENT_AFTER } else { 100 });
     tools.resize_with(workers.min(open.len()).max(1), new_tools);
-    let values = halving::run(&mut open, (field, cells as u64), &mut tools, &mut share, stop)?;
+    let values = halving::run(&mut open, (field, step), &mut tools, &mut share, stop)?;
     meter.spend(share.spent());
     open.iter_mut().zip(values).for_each(|(root, value)| root.value = value);
     roots.append(&mut open);

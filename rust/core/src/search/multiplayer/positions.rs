@@ -6,7 +6,8 @@ use crate::rules::pile::Pile;
 use crate::rules::state::State;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::{Cell, Move, Table, TileId};
-use crate::search::eval::{Evaluator, WinProbabilities};
+use crate::search::eval::{Evaluator, WinProbabilities, count_colors};
+use crate::search::params::plans::Widths;
 use crate::support::rng::SplitMix64;
 
 /// A move without its cell.
@@ -35,8 +36,7 @@ impl Position {
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// How many placements are evaluated for a tile.
-    pub cells: usize,
+    pub widths: Widths,
     pub max_bytes: usize,
     pub seed: u64,
 }
@@ -49,26 +49,28 @@ pub struct Positions<'a, M: Mask> {
     /// The piles that stand in for the true one. All branches share them, so that luck cancels out
     /// when moves are compared.
     piles: Vec<Pile>,
+    unseen: [u8; 4],
     plans: Plans<'a, M>,
 }
 
 impl<'a, M: Mask> Positions<'a, M> {
     pub fn new(state: &'a State<M>, evaluator: &'a Evaluator, settings: Settings) -> Self {
-        let plans = Plans::new(state, evaluator, settings.cells);
-        Self { state, evaluator, settings, piles: Vec::new(), plans }
+        let plans = Plans::new(state, evaluator, settings.widths);
+        let unseen = count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]);
+        Self { state, evaluator, settings, piles: Vec::new(), unseen, plans }
     }
 
     /// The position that the search starts from.
     pub fn root(&self) -> Position {
         let table = self.state.table;
         let plans = std::array::from_fn(|player| Plan::present(player % table.num_players()));
-        Position { table, unseen: self.plans.unseen, plans }
+        Position { table, unseen: self.unseen, plans }
     }
 
     /// The position after a legal first move. It voids the positions handed out before.
     pub fn after_first(&mut self, chosen: Move) -> Position {
-        if self.plans.bytes > self.settings.max_bytes {
-            self.plans = Plans::new(self.state, self.evaluator, self.settings.cells);
+        if self.plans.bytes() > self.settings.max_bytes {
+            self.plans = Plans::new(self.state, self.evaluator, self.settings.widths);
         }
         match chosen {
             Move::Place(tile, cell) => self.after_taking(&self.root(), tile, Some(cell)),
@@ -90,7 +92,7 @@ impl<'a, M: Mask> Positions<'a, M> {
     fn after_taking(&mut self, position: &Position, tile: TileId, cell: Option<Cell>) -> Position {
         let (mut next, mover) = (*position, position.table.current_player());
         next.plans[mover] = self.plans.extend(mover, position.plans[mover], tile, cell);
-        next.table.take(&self.state.deck[tile], self.plans.best(next.plans[mover]).completed);
+        next.table.take(&self.state.deck[tile], self.plans.completed(next.plans[mover]));
         next
     }
 
@@ -105,12 +107,12 @@ impl<'a, M: Mask> Positions<'a, M> {
             next.unseen[self.state.deck[id].color as usize] -= 1;
         }
         next.table.draw(tiles);
-        next.plans = next.plans.map(Plan::settled);
+        next.plans = next.plans.map(|plan| self.plans.settled(plan));
         next
     }
 
     pub fn evaluate(&self, position: &Position) -> WinProbabilities {
-        let embeddings = position.plans.map(|plan| &self.plans.best(plan).embedding);
+        let embeddings = position.plans.map(|plan| self.plans.embedding(plan));
         let situation = (&*self.state.deck, &position.table, position.unseen);
         self.evaluator.win_probabilities(situation, embeddings)
     }

@@ -3,7 +3,7 @@
 mod multiplayer;
 mod solo;
 
-pub use super::eval::network::{Shape, WEIGHT_SCALE};
+pub use super::eval::network::{LEAK_SHIFT, MAX_SUM, Shape, WEIGHT_SCALE};
 pub use super::eval::weights::{Mode, POLICY_UNITS, VALUE_UNITS, hash};
 pub use super::eval::{Evaluator, POINTS_PER_OUTPUT, WinProbabilities, softmax};
 pub use multiplayer::MultiplayerPosition;

@@ -1,5 +1,7 @@
 //! A game of two to four players as self-play sees it.
 
+use std::cmp::Reverse;
+
 use super::{accelerated, policy_features, state_of};
 use crate::rules::mask::Narrow;
 use crate::rules::state::State;
@@ -9,7 +11,7 @@ use crate::search::eval::features::multiplayer::Situation;
 use crate::search::eval::{Embedding, Evaluator, WinProbabilities, count_colors};
 use crate::search::multiplayer::positions::{Positions, Settings};
 use crate::search::multiplayer::tree::Tree;
-use crate::search::params::tree::SELF_PLAY;
+use crate::search::params::{plans, tree};
 use crate::search::variations::placed;
 
 /// A position, which may await its draw.
@@ -19,7 +21,7 @@ pub struct MultiplayerPosition<'a> {
     unseen: [u8; 4],
     embeddings: Vec<Embedding<'a>>,
     /// The features of each display by itself.
-    displays: Vec<(Vec<u16>, display::Frontier)>,
+    displays: Vec<Vec<u16>>,
 }
 
 impl<'a> MultiplayerPosition<'a> {
@@ -36,10 +38,16 @@ impl<'a> MultiplayerPosition<'a> {
         &self.state.table
     }
 
-    /// The mover's best cells for a tile, by the policy.
+    /// The mover's best cells for a tile by the policy. One that places the last disc comes first.
     pub fn best_cells(&self, tile: TileId, count: usize) -> Vec<Cell> {
-        let position = (&self.state.table, self.state.display());
-        self.evaluator.best_cells(position, &self.state.deck[tile], count).collect()
+        let (State { deck, table, .. }, mut ranked) = (&self.state, Vec::with_capacity(32));
+        let discs_left = usize::from(table.discs_left(table.current_player()));
+        let report = |cell, output, tasks| {
+            ranked.push((Reverse(if tasks < discs_left { output } else { i32::MAX }), cell));
+        };
+        self.evaluator.rank_cells((table, self.state.display()), &deck[tile], discs_left, report);
+        ranked.sort_by_key(|&(output, _)| output);
+        ranked.into_iter().take(count).map(|(_, cell)| cell).collect()
     }
 
     /// One of the mover's free cells, picked by 64 random bits.
@@ -73,12 +81,11 @@ impl<'a> MultiplayerPosition<'a> {
         self.evaluator.win_probabilities((&self.state.deck, table, self.unseen), embeddings)
     }
 
-    /// The best move and the value by a tree of so many expansions, which evaluates so many cells
-    /// for a tile. `seed` picks its piles.
-    pub fn search(&self, expansions: usize, cells: usize, seed: u64) -> (Move, WinProbabilities) {
-        let settings = Settings { cells, max_bytes: usize::MAX, seed };
+    /// The best move and the value by a tree of so many expansions. `seed` picks its piles.
+    pub fn search(&self, expansions: usize, seed: u64) -> (Move, WinProbabilities) {
+        let settings = Settings { widths: plans::SELF_PLAY, max_bytes: usize::MAX, seed };
         let positions = &mut Positions::new(&self.state, self.evaluator, settings);
-        let mut tree = Tree::new(positions, None, SELF_PLAY);
+        let mut tree = Tree::new(positions, None, tree::SELF_PLAY);
         for _ in 0..expansions {
             if tree.can_grow(usize::MAX) {
                 tree.grow(positions);
@@ -142,10 +149,10 @@ impl<'a> MultiplayerPosition<'a> {
                     |player, tile| self.embeddings[player].fit(tile),
                 );
                 let mut players = Vec::with_capacity(self.displays.len());
-                for (player, (of_display, frontier)) in self.displays.iter().enumerate() {
-                    let mut features = Vec::with_capacity(of_display.len() + 64);
+                for (player, of_display) in self.displays.iter().enumerate() {
+                    let mut features = Vec::with_capacity(of_display.len() + 96);
                     features.extend_from_slice(of_display);
-                    situation.describe(player, frontier, &mut features);
+                    situation.describe(player, &self.embeddings[player].frontier, &mut features);
                     players.push(features);
                 }
                 (situation.bucket(), players)
@@ -163,13 +170,13 @@ fn unseen(state: &State<Narrow>) -> [u8; 4] {
     count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..])
 }
 
-fn describe(state: &State<Narrow>, player: usize) -> (Vec<u16>, display::Frontier) {
+fn describe(state: &State<Narrow>, player: usize) -> Vec<u16> {
     accelerated(
         #[inline(always)]
         || {
             let mut features = Vec::with_capacity(128);
-            let frontier = display::describe(&state.displays[player], &mut features, |_, _| {});
-            (features, frontier)
+            display::describe(&state.displays[player], &mut Default::default(), &mut features);
+            features
         },
     )
 }

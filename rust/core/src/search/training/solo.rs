@@ -35,10 +35,10 @@ impl<'a> SoloPosition<'a> {
         self.state.legal_moves()
     }
 
-    /// The position after the player's half of a legal move.
-    pub fn after(&self, chosen: Move) -> Self {
+    /// The position after the player's half of some legal moves.
+    pub fn after(&self, moves: &[Move]) -> Self {
         let mut next = self.clone();
-        next.state.make_move(chosen);
+        moves.iter().for_each(|&chosen| next.state.make_move(chosen));
         next
     }
 
@@ -68,13 +68,21 @@ impl<'a> SoloPosition<'a> {
         self.paid() + in_points(eval::rough_points_left(&self.state.table))
     }
 
-    /// The first move and the expected score of the best line that a beam finds.
-    pub fn search(&self, iterations: u64) -> (Move, f32) {
+    /// The expected score of the best line that a beam finds, and the moves of up to `count` lines,
+    /// best first. Each goes as far as the refill, or the end of the game.
+    pub fn search(&self, iterations: u64, count: usize) -> (f32, Vec<Vec<Move>>) {
         let mut beam = Beam::new(self.evaluator, &self.state.deck, self.state.display());
         let (root, mut meter) =
             (beam.root(self.state.table), Meter::start(Budget::Iterations(iterations)));
-        let best = beam.search(vec![root], &mut meter, &mut || false).expect("nothing stops it")[0];
-        (best.first.expect("a line has a move"), in_points(best.score))
+        let lines = beam.search(vec![root], &mut meter, &mut || false).expect("nothing stops it");
+        (in_points(lines[0].score), lines.iter().take(count).map(|line| beam.moves(line)).collect())
+    }
+
+    /// The value network's estimate after the awaited draw, from a pile shuffled by `seed`.
+    pub fn expected_score_after_draw(&self, seed: u64) -> f32 {
+        let mut table = self.state.table;
+        table.draw(self.state.sampled_pile(seed).tiles());
+        in_points(self.evaluator.expected_score(&self.state.deck, &table, self.state.display()))
     }
 
     /// The policy's best cell for a tile.

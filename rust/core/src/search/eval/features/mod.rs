@@ -4,6 +4,8 @@
 macro_rules! families {
     ($start:expr; $($(#[$doc:meta])* $name:ident[$($limit:literal),+];)+) => {
         families!(@from $start; $($(#[$doc])* $name[$($limit),+];)+);
+        /// The limits of each family.
+        pub const LIMITS: &[&[usize]] = &[$(&[$($limit),+]),+];
         /// The families with their limits, as a file of weights lists them.
         pub const NAMES: &str = concat!($(stringify!($name), $(":", $limit,)+ " ",)+ "\n");
     };
@@ -20,9 +22,13 @@ macro_rules! families {
 }
 
 pub mod display;
+pub mod frontier;
 pub mod multiplayer;
 pub mod placement;
 pub mod solo;
+mod supply;
+#[cfg(test)]
+mod tests;
 
 /// A block of features, one for each combination of `N` small counts.
 struct Family<const N: usize> {
@@ -49,5 +55,15 @@ impl<const N: usize> Family<N> {
             offset = offset * (limit + 1) + count.min(limit);
         }
         self.start + offset
+    }
+
+    /// The same in small numbers, of which a vector holds many.
+    #[inline(always)]
+    fn of_bytes(&self, counts: [u8; N]) -> u16 {
+        let mut offset = 0;
+        for (count, limit) in counts.into_iter().zip(self.limits) {
+            offset = offset * (limit as u16 + 1) + u16::from(count.min(limit as u8));
+        }
+        self.start as u16 + offset
     }
 }

@@ -1,7 +1,9 @@
 //! The value features of one player's place at a table of two to four: the time track, the
 //! discs, and what each tile on the wheel would do for them and for their rivals.
 
-use super::display::{self, Fit, Frontier};
+use super::display;
+use super::frontier::{Fit, Frontier};
+use super::supply::Supply;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::wheel::SLOTS;
 use crate::rules::{Deck, Table, Tile};
@@ -19,18 +21,31 @@ families! { display::END;
     LEAD[16, 12];
     /// Rounds left before the tiles run out, lead in discs.
     ROUNDS[11, 12];
-    /// Turn, whether a draw is awaited, whether the pile is empty, tiles on the wheel.
-    WHEEL[2, 1, 1, 11];
+    /// Turn, whether a draw is awaited, whether the pile is empty, tiles on the wheel, players
+    /// less two.
+    WHEEL[2, 1, 1, 11, 2];
+    /// Tiles on the wheel or 0 if a draw is awaited, lead in time, turn.
+    PACE[11, 12, 1];
     /// A color: turn, its tiles on the wheel, the most tasks that one would gain, tasks that miss it.
     SUPPLY[1, 3, 2, 4];
+    /// A color: its tiles on the wheel, the tiles there that ask for it, tasks that miss it, its
+    /// support.
+    MARKET[4, 4, 4, 3];
     /// A color: its share of the pile, the most tasks that one tile would gain, tasks that miss it.
     PILE[4, 2, 4];
+    /// A task within reach: missing dots, the fewest tiles that the wheel has to spare, whether
+    /// there are more than two players.
+    SLACK[4, 3, 1];
     /// A tile on the wheel: turn, its place from the moon, cost less one, tasks completed.
     READY[2, 5, 6, 4];
     /// A tile on the wheel: whether it is beyond the offer, dots served, its open tasks and dots.
     SERVING[1, 6, 3, 8];
-    /// A tile on the wheel: turn, its place, tasks completed, the most that a rival would complete.
-    CONTEST[1, 5, 3, 3];
+    /// A tile on the wheel: cost less one, its tasks that stay open but that the other tiles in
+    /// sight could complete, tasks that miss its color, the support in its color.
+    PROMISE[6, 3, 4, 3];
+    /// A tile on the wheel: turn, its place, tasks completed, the most that a rival would complete,
+    /// whether there are more than two players.
+    CONTEST[1, 5, 3, 3, 1];
     /// A tile on the wheel, near the end: turn, its place, discs left after it, the fewest that
     /// it would leave to a rival.
     FINISH[2, 5, 3, 3];
@@ -44,14 +59,16 @@ const STAGES: usize = 7;
 
 /// What the features of all players share.
 pub struct Situation<'a> {
-    table: &'a Table,
+    table: Table,
     /// The tiles on the wheel, nearest to the moon first, and how each fits each player.
     tiles: [(&'a Tile, [Fit; MAX_PLAYERS]); SLOTS],
-    supply: [usize; 4],
+    supply: Supply,
     pile_shares: [usize; 4],
     rounds: usize,
     /// From 0 when the end is near, to 6 at the start.
     stage: usize,
+    /// The time that the mover can spend before the next player's turn.
+    head_start: usize,
 }
 
 impl<'a> Situation<'a> {
@@ -59,27 +76,25 @@ impl<'a> Situation<'a> {
     #[inline(always)]
     pub fn new(
         deck: &'a Deck,
-        table: &'a Table,
+        table: &Table,
         unseen: [u8; 4],
         fit: impl Fn(usize, &Tile) -> Fit,
     ) -> Self {
-        let (mut tiles, mut supply) = ([(&deck.tiles()[0], Default::default()); SLOTS], [0; 4]);
+        let mut tiles = [(&deck.tiles()[0], Default::default()); SLOTS];
         for (slot, (_, id)) in tiles.iter_mut().zip(table.wheel.clockwise()) {
             let (tile, mut fits) = (&deck[id], [Fit::default(); MAX_PLAYERS]);
             for (player, slot) in fits[..table.num_players()].iter_mut().enumerate() {
                 *slot = fit(player, tile);
             }
             *slot = (tile, fits);
-            supply[tile.color as usize] += 1;
         }
-        let pile = table.pile_size().max(1) as u32;
-        let share =
-            |color: usize| (20 * u32::from(unseen[color]) / pile).saturating_sub(3) as usize;
         let rounds = (table.pile_size() + table.wheel.num_tiles()) / table.num_players();
         let fewest = table.discs_left[..table.num_players()].iter().fold(u8::MAX, |a, &b| a.min(b));
         let stage = ((usize::from(fewest) + 1) / 3).min(rounds / 2).min(STAGES - 1);
-        let pile_shares = [share(0), share(1), share(2), share(3)];
-        Self { table, tiles, supply, pile_shares, rounds, stage }
+        let (mover, time) = (table.current_player(), |player| table.track.time(player).into());
+        let head_start = least_of_rivals(table, mover, time) - time(mover);
+        let (supply, pile_shares) = (Supply::of(deck, &table.wheel), pile_shares(table, unseen));
+        Self { table: *table, tiles, supply, pile_shares, rounds, stage, head_start }
     }
 
     /// The output layer for this table.
@@ -91,63 +106,104 @@ impl<'a> Situation<'a> {
     /// Lists a player's features, but for those of the display by itself.
     #[inline(always)]
     pub fn describe(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
-        let (table, mover) = (self.table, self.table.current_player());
+        self.describe_race(player, out);
+        self.describe_needs(player, frontier, out);
+        self.describe_tiles(player, frontier, out);
+    }
+
+    /// The part of those that is the same for any display with as many discs.
+    #[inline(always)]
+    pub fn describe_race(&self, player: usize, out: &mut impl Features) {
+        let (table, mover) = (&self.table, self.table.current_player());
         let time = |player| usize::from(table.track.time(player));
         let discs = |player: usize| usize::from(table.discs_left[player]);
-        let (mut rival_time, mut rival_discs, mut next_time) = (usize::MAX, usize::MAX, usize::MAX);
-        for other in 0..table.num_players() {
-            if other != player {
-                (rival_time, rival_discs) =
-                    (rival_time.min(time(other)), rival_discs.min(discs(other)));
-            }
-            if other != mover {
-                next_time = next_time.min(time(other));
-            }
-        }
+        let rival_time = least_of_rivals(table, player, time);
+        let rival_discs = least_of_rivals(table, player, discs);
         let time_lead = |even: usize| (even + rival_time).saturating_sub(time(player));
         let disc_lead = |even: usize| (even + rival_discs).saturating_sub(discs(player));
-        let (turn, head_start) = (table.track.players_ahead(player), next_time - time(mover));
-        let wait = if turn == 0 { head_start } else { time(player) - time(mover) };
-        let tiles = &self.tiles[..table.wheel.num_tiles()];
+        let (turn, players) = (table.track.players_ahead(player), table.num_players() - 2);
+        let wait = if turn == 0 { self.head_start } else { time(player) - time(mover) };
+        let (tiles, is_last_wheel) = (table.wheel.num_tiles(), usize::from(table.pile_size == 0));
 
         out.add(DISCS.of([discs(player), rival_discs]));
-        out.add(TURN.of([table.num_players() - 2, turn, wait]));
+        out.add(TURN.of([players, turn, wait]));
         out.add(TIME.of([self.stage, time_lead(8)]));
         out.add(LEAD.of([disc_lead(8), time_lead(6)]));
         out.add(ROUNDS.of([self.rounds, disc_lead(6)]));
-        let is_last_wheel = usize::from(table.pile_size == 0);
-        out.add(WHEEL.of([turn, table.awaits_draw.into(), is_last_wheel, tiles.len()]));
+        out.add(WHEEL.of([turn, table.awaits_draw.into(), is_last_wheel, tiles, players]));
+        out.add(PACE.of([tiles * usize::from(!table.awaits_draw), time_lead(6), turn]));
+    }
+
+    /// The part that sets the colors that a display needs against those of the wheel and the pile.
+    #[inline(always)]
+    pub fn describe_needs(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+        let (turn, supply) = (self.table.track.players_ahead(player), &self.supply);
         for color in 0..4 {
             let (tasks, wanted) = (frontier.demand[color].tasks, frontier.wanted[color]);
-            out.add(SUPPLY.of([turn, self.supply[color], tasks, wanted]));
+            out.add(SUPPLY.of([turn, supply.tiles[color], tasks, wanted]));
             out.add(PILE.of([self.pile_shares[color], tasks, wanted]));
         }
+        if self.table.awaits_draw {
+            return;
+        }
+        for color in 0..4 {
+            let (wanted, support) = (frontier.wanted[color], frontier.support[color]);
+            out.add(MARKET.of([supply.tiles[color], supply.asking[color], wanted, support]));
+        }
+        for &task in frontier.open_tasks() {
+            out.add(SLACK.of([task.count(), supply.slack(task), self.table.num_players() - 2]));
+        }
+    }
 
-        for (index, (tile, fits)) in tiles.iter().enumerate() {
+    #[inline(always)]
+    fn describe_tiles(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+        let (table, mover) = (&self.table, self.table.current_player());
+        let (turn, players) = (table.track.players_ahead(player), table.num_players() - 2);
+        let in_sight = self.supply.in_sight(frontier);
+        for (index, (tile, fits)) in self.tiles[..table.wheel.num_tiles()].iter().enumerate() {
             // A refill puts new tiles in between, so the place of an old one is not known.
             let place = if table.awaits_draw { 5 } else { index.min(3) + index / 6 };
-            let (fit, cost) = (fits[player], usize::from(tile.cost));
-            let (mut rival_tasks, mut rival_left) = (0, usize::MAX);
-            for (other, fit) in fits[..table.num_players()].iter().enumerate() {
-                if other != player {
-                    rival_tasks = rival_tasks.max(fit.tasks());
-                    rival_left = rival_left.min(discs(other).saturating_sub(fit.tasks()));
-                }
-            }
+            let (fit, cost, color) = (fits[player], usize::from(tile.cost), tile.color as usize);
+            let left = |p: usize| usize::from(table.discs_left[p]).saturating_sub(fits[p].tasks());
+            let rival_tasks = !least_of_rivals(table, player, |other| !fits[other].tasks());
+            let rival_left = least_of_rivals(table, player, left);
+            let unlikely = tile.dots.without(in_sight[color]).num_tasks();
+            let promise = fit.open_tasks().saturating_sub(unlikely);
             out.add(READY.of([turn, place, cost - 1, fit.tasks()]));
             out.add(SERVING.of([place / 3, fit.dots(), fit.open_tasks(), fit.open_dots()]));
-            out.add(CONTEST.of([turn, place, fit.tasks(), rival_tasks]));
-            let left = discs(player).saturating_sub(fit.tasks());
-            if left.min(rival_left) < 3 {
-                out.add(FINISH.of([turn, place, left, rival_left]));
+            out.add(PROMISE.of([
+                cost - 1,
+                promise,
+                frontier.wanted[color],
+                frontier.support[color],
+            ]));
+            out.add(CONTEST.of([turn, place, fit.tasks(), rival_tasks, players]));
+            if left(player).min(rival_left) < 3 {
+                out.add(FINISH.of([turn, place, left(player), rival_left]));
             }
             if place < 3 {
-                out.add(TEMPO.of([
-                    turn,
-                    (head_start + 5).saturating_sub(cost),
-                    fits[mover].tasks(),
-                ]));
+                let time_left = (self.head_start + 5).saturating_sub(cost);
+                out.add(TEMPO.of([turn, time_left, fits[mover].tasks()]));
             }
         }
     }
+}
+
+/// The lowest amount that any other player has.
+#[inline(always)]
+fn least_of_rivals(table: &Table, player: usize, amount: impl Fn(usize) -> usize) -> usize {
+    let mut least = usize::MAX;
+    for other in 0..table.num_players() {
+        if other != player {
+            least = least.min(amount(other));
+        }
+    }
+    least
+}
+
+/// Each color's share of the pile, in twentieths above three of them.
+#[inline(always)]
+fn pile_shares(table: &Table, unseen: [u8; 4]) -> [usize; 4] {
+    let pile = table.pile_size().max(1) as u32;
+    unseen.map(|tiles| (20 * u32::from(tiles) / pile).saturating_sub(3) as usize)
 }

@@ -1,10 +1,10 @@
 //! The policy features of a placement, which rank it without the work of placing the tile.
 
-use super::display::{Need, colors_apart};
+use super::display::Need;
 use super::solo;
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
-use crate::rules::tasks::Gain;
+use crate::rules::tasks::{Dots, Gain};
 use crate::rules::{Cell, Table, Tile};
 use crate::search::eval::network::Features;
 
@@ -17,6 +17,9 @@ families! { 0;
     GAIN[21, 4];
     /// The cell: support in the tile's color, other support, neighbors.
     CELL[4, 5, 4];
+    /// The cell: free cells that it opens, support in the tile's color, neighbors, the tiles that
+    /// still wait for its chain.
+    OPENED[3, 4, 4, 3];
     /// A task of the tile: missing dots in colors that it touches, other missing dots, the colors
     /// of those, its free sides.
     TASK[4, 4, 3, 3];
@@ -56,12 +59,13 @@ pub fn describe_cell<M: Mask>(
 
     let missing = Display::missing_on(tile, &contact);
     let mut completed = Gain::between(tile.dots, missing).tasks;
-    for task in 0..3 {
-        let Some(task) = missing.task(task) else { continue };
-        let Need { near, apart, colors } = Need::of(task, contact.support);
-        out.add(TASK.of([near, apart, colors, 4 - around.count()]));
+    let touched = Dots::supports(contact.support).saturated();
+    for index in 0..3 {
+        let Need { near, apart, colors } = Need::of(missing.of_task(index), touched);
+        out.add_if(missing.has_task(index), TASK.of([near, apart, colors, 4 - around.count()]));
     }
 
+    let mut waiting = usize::from(missing.has_color(tile.color));
     display.for_each_served(
         &contact,
         tile.color,
@@ -71,19 +75,19 @@ pub fn describe_cell<M: Mask>(
             let sides = 4 - display.grid.neighbor_set(older.cell).count();
             out.add(SERVED.of([tasks, dots, after.count(), sides]));
             completed += tasks;
+            waiting += usize::from(after.has_color(tile.color));
         },
     );
+    let opened = 4 - around.count() - display.grid.num_free_around(cell);
+    out.add(OPENED.of([opened, joined, around.count(), waiting]));
 
     for index in around.members() {
         let (older, chain) = (&display.tiles[index], display.chain(index));
         let sides = 3 - display.grid.neighbor_set(older.cell).count();
         let mut touched = display.count_colors(older.reach);
         touched[color] += 1;
-        out.add(HEMMED.of([
-            sides,
-            colors_apart(older.missing, touched),
-            older.missing.num_tasks(),
-        ]));
+        let apart = older.missing.without(Dots::supports(touched).saturated());
+        out.add(HEMMED.of([sides, apart.num_colors(), older.missing.num_tasks()]));
         let waiting = contact.borders[older.color as usize] & display.wanting[older.color as usize];
         let joins = usize::from(older.color == tile.color);
         out.add(CHAIN.of([sides, chain.count(), waiting.count(), joins]));

@@ -1,10 +1,12 @@
 //! The value features of a solo game: its display, and what the wheel has for it.
 
 use super::display;
+use super::frontier::Frontier;
+use super::supply::Supply;
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
-use crate::rules::tasks::{Dots, Gain};
-use crate::rules::{Deck, Table, Task};
+use crate::rules::tasks::Gain;
+use crate::rules::{Deck, Table};
 use crate::search::eval::network::Features;
 
 families! { display::END;
@@ -16,10 +18,13 @@ families! { display::END;
     PACE[2, 21, 11];
     /// A color: stage, its tiles on the wheel, the most tasks that one would gain, its support.
     SUPPLY[2, 3, 2, 3];
+    /// A color: stage, its tiles on the wheel, the tiles there that ask for it, tasks that miss it,
+    /// its support.
+    MARKET[2, 3, 4, 3, 3];
     /// A task within reach: stage, missing dots, the fewest tiles that the wheel has to spare.
     SLACK[2, 4, 3];
-    /// A tile on the wheel: stage, cost less one, tasks completed.
-    READY[2, 6, 4];
+    /// A tile on the wheel: stage, cost less one, tasks completed, the support in its color.
+    READY[2, 6, 4, 2];
     /// A tile on the wheel: its place from the moon, whether it is dear, tasks completed.
     PLACE[6, 1, 3];
     /// A tile on the wheel: stage, dots served, its open tasks and dots.
@@ -47,49 +52,31 @@ pub fn describe<M: Mask>(
     out: &mut impl Features,
 ) {
     let (stage, discs_left) = (stage(table), usize::from(table.discs_left[0]));
-    let mut supply = [0; 4];
-    for (_, id) in table.wheel.clockwise() {
-        supply[deck[id].color as usize] += 1;
-    }
+    let supply = Supply::of(deck, &table.wheel);
     out.add(DISCS.of([stage, discs_left]));
     out.add(WHEEL.of([stage, table.wheel.num_tiles()]));
     out.add(PACE.of([stage, discs_left, table.wheel.num_tiles()]));
 
-    let frontier = display::describe(
-        display,
-        out,
-        #[inline(always)]
-        |task, out| {
-            let dots = task.dots().into_iter().sum::<u8>().into();
-            out.add(SLACK.of([stage, dots, slack(task, supply)]));
-        },
-    );
-    let mut in_sight = frontier.support;
-    for (color, supply) in supply.into_iter().enumerate() {
-        out.add(SUPPLY.of([stage, supply, frontier.demand[color].tasks, frontier.support[color]]));
-        in_sight[color] += supply;
+    let frontier = &mut Frontier::default();
+    display::describe(display, frontier, out);
+    for &task in frontier.open_tasks() {
+        out.add(SLACK.of([stage, task.count(), supply.slack(task)]));
     }
+    for color in 0..4 {
+        let (tiles, support) = (supply.tiles[color], frontier.support[color]);
+        out.add(SUPPLY.of([stage, tiles, frontier.demand[color].tasks, support]));
+        out.add(MARKET.of([stage, tiles, supply.asking[color], frontier.wanted[color], support]));
+    }
+    let in_sight = supply.in_sight(frontier);
     for (place, (_, id)) in table.wheel.clockwise().enumerate() {
-        let (tile, mut others) = (&deck[id], in_sight);
+        let tile = &deck[id];
         let (fit, cost, color) = (frontier.fit(tile), usize::from(tile.cost), tile.color as usize);
-        others[color] -= 1;
-        let promise = Gain::between(tile.dots, tile.dots.without(Dots::supports(others)));
-        out.add(READY.of([stage, cost - 1, fit.tasks()]));
+        let promise = Gain::between(tile.dots, tile.dots.without(in_sight[color]));
+        out.add(READY.of([stage, cost - 1, fit.tasks(), frontier.support[color]]));
         out.add(SERVING.of([stage, fit.dots(), fit.open_tasks(), fit.open_dots()]));
         out.add(PROMISE.of([stage, cost - 1, promise.tasks, frontier.wanted[color]]));
         if !table.awaits_draw {
             out.add(PLACE.of([place, cost / 4, fit.tasks()]));
         }
     }
-}
-
-/// 0 if the supply lacks a tile for each missing dot, 1 if it has just enough, and so on.
-#[inline(always)]
-fn slack(task: Task, supply: [usize; 4]) -> usize {
-    let mut slack = usize::MAX;
-    for (dots, supply) in task.dots().into_iter().zip(supply) {
-        let spare = (supply + 1).saturating_sub(dots.into());
-        slack = slack.min(if dots > 0 { spare } else { usize::MAX });
-    }
-    slack
 }

@@ -59,6 +59,12 @@ impl Mode {
         [Shape { features, units: VALUE_UNITS, buckets }, policy]
     }
 
+    /// The limits of each family of features, of the value network and of the policy network.
+    pub fn families(self) -> [Vec<&'static [usize]>; 2] {
+        let table = if self == Self::Solo { solo::LIMITS } else { multiplayer::LIMITS };
+        [[display::LIMITS, table].concat(), placement::LIMITS.to_vec()]
+    }
+
     const fn names(self) -> [&'static str; 4] {
         let table = if let Self::Solo = self { solo::NAMES } else { multiplayer::NAMES };
         ["nova_luna weights\n", display::NAMES, table, placement::NAMES]

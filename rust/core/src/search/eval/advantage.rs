@@ -1,0 +1,83 @@
+//! Compares the displays that one player could have, whatever the wheel and the number of players.
+
+use super::Embedding;
+use super::features::frontier::Fit;
+use super::features::multiplayer::Situation;
+use super::network::Accumulator;
+use super::weights::VALUE_UNITS;
+use crate::rules::track::{MAX_PLAYERS, Track};
+use crate::rules::{Deck, Table, Wheel};
+use crate::support::cpu::accelerated;
+
+/// A display that others are measured against: at a table of two with about as many rounds left
+/// as the true one, with an empty wheel and at equal times.
+pub struct Rival<'a> {
+    deck: &'a Deck,
+    table: Table,
+    unseen: [u8; 4],
+    embedding: &'a Embedding<'a>,
+    races: Vec<Race<'a>>,
+}
+
+/// What all displays with so many completed tasks share.
+struct Race<'a> {
+    completed: usize,
+    situation: Situation<'a>,
+    sums: Accumulator<'a, VALUE_UNITS>,
+    rivals_output: i32,
+}
+
+impl<'a> Rival<'a> {
+    /// A display with so many `completed` tasks. `unseen` counts the pile by color.
+    pub fn new(
+        (deck, table, unseen): (&'a Deck, &Table, [u8; 4]),
+        embedding: &'a Embedding<'a>,
+        completed: usize,
+    ) -> Self {
+        let tiles_left = 2 * (table.pile_size() + table.wheel.num_tiles()) / table.num_players();
+        let (wheel, track) = (Wheel::default(), Track::new(&[0, 1], [0; MAX_PLAYERS]));
+        let pile_size = tiles_left.max(1) as u8;
+        let mut table =
+            Table { wheel, track, pile_size, num_players: 2, awaits_draw: true, ..*table };
+        table.place_discs(1, completed);
+        let total = unseen.iter().map(|&count| usize::from(count)).sum::<usize>().max(1);
+        let unseen = unseen.map(|count| (usize::from(count) * table.pile_size() / total) as u8);
+        Self { deck, table, unseen, embedding, races: Vec::new() }
+    }
+
+    /// By how much another display would be ahead, in the units of a network's output.
+    pub fn advantage_of(&mut self, other: &Embedding, completed: usize) -> i32 {
+        accelerated(
+            #[inline(always)]
+            || {
+                let known = self.races.iter().position(|race| race.completed == completed);
+                let index = known.unwrap_or(self.races.len());
+                if known.is_none() {
+                    self.races.push(self.race(completed));
+                }
+                let Race { situation, sums, rivals_output, .. } = &self.races[index];
+                let mut sums = *sums;
+                sums.join(&other.accumulator);
+                situation.describe_needs(0, &other.frontier, &mut sums);
+                sums.squared_output(situation.bucket()) - rivals_output
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn race(&self, completed: usize) -> Race<'a> {
+        let (mut table, mut rivals) = (self.table, self.embedding.accumulator);
+        table.place_discs(0, completed);
+        let situation = Situation::new(self.deck, &table, self.unseen, |_, _| Fit::default());
+        let mut sums = rivals.cleared();
+        situation.describe_race(0, &mut sums);
+        situation.describe_race(1, &mut rivals);
+        situation.describe_needs(1, &self.embedding.frontier, &mut rivals);
+        Race {
+            completed,
+            rivals_output: rivals.squared_output(situation.bucket()),
+            situation,
+            sums,
+        }
+    }
+}

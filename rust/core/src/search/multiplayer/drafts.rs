@@ -1,0 +1,228 @@
+//! One step of the beam that places a sequence of tiles, through three ever finer sieves: the
+//! drafts that the next tile fits best, their cells by the policy, and those by the value network.
+
+use std::cmp::Reverse;
+
+use crate::rules::display::Display;
+use crate::rules::mask::Mask;
+use crate::rules::state::State;
+use crate::rules::wheel::SLOTS;
+use crate::rules::{Cell, Move, TileId};
+use crate::search::eval::{Embedding, Evaluator, Rival, count_colors};
+use crate::search::params::plans::*;
+use crate::search::variations::{Variation, Variations, place};
+use crate::support::cpu::accelerated;
+
+/// The prior and the merit of placing the last disc.
+const WIN: i32 = i32::MAX;
+
+/// One way to place a sequence.
+#[derive(Clone, Copy, Default)]
+pub struct Draft {
+    variation: Variation,
+    /// How good it is beside the others of its sequence, in the units of a network's output.
+    merit: i32,
+    pub completed: u16,
+    /// For each slot of the root's wheel, what the fit of its tile would add to that.
+    promise: [u16; SLOTS],
+}
+
+impl Draft {
+    /// A display as it is.
+    pub fn present<M: Mask>(display: &Display<M>) -> Self {
+        Self { completed: display.num_completed as u16, ..Self::default() }
+    }
+}
+
+/// A player's next tile, and its cell if that is given.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub player: usize,
+    pub tile: TileId,
+    pub cell: Option<Cell>,
+}
+
+/// A cell for the next tile in one of the chosen drafts.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// The draft's merit, and what the policy makes of the cell.
+    prior: i32,
+    draft: u16,
+    cell: Cell,
+}
+
+impl Candidate {
+    /// No two are equal, so that the order never depends on how a sort works.
+    fn rank(&self) -> impl Ord + use<> {
+        (Reverse(self.prior), self.draft, self.cell.y, self.cell.x)
+    }
+}
+
+/// What a step starts from.
+pub struct Start<'a> {
+    pub drafts: &'a [Draft],
+    /// The best display so far and its completed tasks, which the new ones are measured against.
+    pub embedding: &'a Embedding<'a>,
+    pub completed: usize,
+}
+
+pub struct Drafter<'a, M: Mask> {
+    state: &'a State<M>,
+    evaluator: &'a Evaluator,
+    unseen: [u8; 4],
+    slots: [Option<TileId>; SLOTS],
+    variations: Variations,
+    /// Room to work in. The displays are a spare one, and then those of the chosen drafts.
+    chosen: Vec<Draft>,
+    displays: Vec<Display<M>>,
+    candidates: Vec<Candidate>,
+    embeddings: [Box<Embedding<'a>>; 2],
+    made: Vec<Draft>,
+}
+
+impl<'a, M: Mask> Drafter<'a, M> {
+    pub fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
+        Self {
+            state,
+            evaluator,
+            unseen: count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]),
+            slots: state.table.wheel.slots(),
+            variations: Variations::default(),
+            chosen: Vec::new(),
+            displays: Vec::new(),
+            candidates: Vec::new(),
+            embeddings: std::array::from_fn(|_| Box::new(evaluator.blank())),
+            made: Vec::new(),
+        }
+    }
+
+    /// Where a tile lies on the root's wheel.
+    pub fn slot_of(&self, tile: TileId) -> Option<usize> {
+        self.slots.iter().position(|&slot| slot == Some(tile))
+    }
+
+    pub fn moves(&self, draft: &Draft) -> Vec<Move> {
+        self.variations.moves(draft.variation)
+    }
+
+    /// The best way to go on, and its embedding.
+    pub fn best(&mut self, start: &Start, step: Step, breadth: Breadth) -> (Draft, &Embedding<'a>) {
+        self.rank(start.drafts, step, breadth.drafts);
+        self.keep_candidates(breadth.cells);
+        let mut rival = self.rival(start);
+        let mut best = None::<Draft>;
+        for index in 0..self.candidates.len() {
+            let draft = self.draft(self.candidates[index], step.tile, &mut rival);
+            if best.is_none_or(|best| draft.merit > best.merit) {
+                best = Some(draft);
+                self.embeddings.swap(0, 1);
+            }
+        }
+        (best.expect("a display has a free cell"), &self.embeddings[1])
+    }
+
+    /// Many ways to go on without placing the last disc, each with its promise for the slots
+    /// `ahead`. There is one if [`Drafter::best`] does not place it.
+    pub fn many(&mut self, start: &Start, step: Step, breadth: Breadth, ahead: u16) -> &[Draft] {
+        self.rank(start.drafts, step, breadth.drafts);
+        self.candidates.retain(|candidate| candidate.prior != WIN);
+        self.keep_candidates(breadth.cells);
+        let mut rival = self.rival(start);
+        self.made.clear();
+        for index in 0..self.candidates.len() {
+            let draft = self.draft(self.candidates[index], step.tile, &mut rival);
+            self.made.push(Draft { promise: self.promise(ahead), ..draft });
+        }
+        // Equal merits are almost always mirror images.
+        self.made.sort_by_key(|draft| Reverse(draft.merit));
+        self.made.dedup_by_key(|draft| draft.merit);
+        &self.made
+    }
+
+    fn rival<'b>(&self, start: &Start<'b>) -> Rival<'b>
+    where
+        'a: 'b,
+    {
+        let State { deck, table, .. } = self.state;
+        Rival::new((deck, table, self.unseen), start.embedding, start.completed)
+    }
+
+    /// That of the first embedding.
+    fn promise(&self, ahead: u16) -> [u16; SLOTS] {
+        accelerated(
+            #[inline(always)]
+            || {
+                let mut promise = [0; SLOTS];
+                for slot in u64::from(ahead).members() {
+                    let Some(tile) = self.slots[slot] else { continue };
+                    let fit = self.embeddings[0].frontier.fit(&self.state.deck[tile]);
+                    let amount = PROMISE_PER_TASK * fit.tasks() + PROMISE_PER_DOT * fit.dots();
+                    promise[slot] = amount.min(u16::MAX.into()) as u16;
+                }
+                promise
+            },
+        )
+    }
+
+    /// Chooses so many drafts, lays out their displays, and lists their cells as candidates.
+    fn rank(&mut self, drafts: &[Draft], Step { player, tile, cell }: Step, count: usize) {
+        let (State { deck, table, displays, .. }, slot) = (self.state, self.slot_of(tile));
+        self.chosen.clear();
+        self.chosen.extend_from_slice(drafts);
+        if count < drafts.len() {
+            let hope = |draft: &Draft| draft.merit + slot.map_or(0, |at| draft.promise[at].into());
+            let rank = |draft: &Draft| Reverse((hope(draft), draft.merit));
+            self.chosen.select_nth_unstable_by_key(count, rank);
+            self.chosen.truncate(count);
+            self.chosen.sort_unstable_by_key(rank);
+        }
+        while self.displays.len() <= self.chosen.len() {
+            self.displays.push(displays[player]);
+        }
+        // The policy compares cells only at equal discs.
+        let discs = usize::from(table.discs);
+        let discs_left = discs - usize::from(self.chosen[0].completed);
+        self.candidates.clear();
+        for ((draft, before), display) in (0..).zip(&self.chosen).zip(&mut self.displays[1..]) {
+            display.restore(&displays[player]);
+            self.variations.replay(before.variation, deck, display);
+            let mut report = |cell, output: i32, tasks: usize| {
+                let wins = usize::from(before.completed) + tasks >= discs;
+                let prior = if wins { WIN } else { before.merit + output };
+                self.candidates.push(Candidate { prior, draft, cell });
+            };
+            match cell {
+                Some(cell) => report(cell, 0, 0),
+                None => {
+                    self.evaluator.rank_cells((table, display), &deck[tile], discs_left, report)
+                }
+            }
+        }
+    }
+
+    /// Keeps the best candidates, in order.
+    fn keep_candidates(&mut self, count: usize) {
+        if count < self.candidates.len() {
+            self.candidates.select_nth_unstable_by_key(count, Candidate::rank);
+            self.candidates.truncate(count);
+        }
+        self.candidates.sort_unstable_by_key(Candidate::rank);
+    }
+
+    /// Places a candidate, and leaves its embedding as the first.
+    fn draft(&mut self, candidate: Candidate, tile: TileId, rival: &mut Rival) -> Draft {
+        let (State { deck, table, .. }, before) = (self.state, usize::from(candidate.draft));
+        let (display, laid_out) = self.displays.split_first_mut().expect("a spare display");
+        display.restore(&laid_out[before]);
+        place(display, &deck[tile], candidate.cell);
+        self.embeddings[0].set(display);
+        let merit = match self.candidates.len() {
+            1 => 0,
+            _ if display.num_completed >= table.discs.into() => WIN,
+            _ => rival.advantage_of(&self.embeddings[0], display.num_completed),
+        };
+        let chosen = Move::Place(tile, candidate.cell);
+        let variation = self.variations.extend(self.chosen[before].variation, chosen);
+        Draft { variation, merit, ..Draft::present(display) }
+    }
+}
