@@ -64,8 +64,8 @@ fn the_evaluator_gives_the_values_that_the_learner_was_taught() {
     let network = (Mode::Solo.shapes()[0], &*Mode::Solo.families()[0]);
     let rng = &mut SplitMix64::new(0);
     let mut learner = Learner::<VALUE_UNITS>::new(network, Activation::Squared, rng);
-    for _ in 0..300 {
-        learner.train(&Vec::from_iter(&samples), Loss::Squared, [5e-3; 2]);
+    for left in (0..300).rev() {
+        learner.train(&Vec::from_iter(&samples), Loss::Squared, [2e-5 * left as f32; 2]);
     }
     let taught = evaluator(learner.quantized());
     for seed in 0..12 {
