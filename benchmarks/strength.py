@@ -22,7 +22,8 @@ from nova_luna.bots import Bot, Greedy, Random, Search
 
 #: The seed of the matches' deals. No fitting or tuning may use it, nor the solo seeds from 0 up.
 SEED = 2_718_281
-SOLO_SECONDS = 1.0
+#: The time for a solo game, and the part of what is left of it that each move gets.
+SOLO_SECONDS, SOLO_SHARE = 1.0, 0.3
 TACTICS = Path(__file__).resolve().parent.parent / "tests" / "data" / "tactics.jsonl"
 
 
@@ -93,8 +94,7 @@ def solo_game(seed: int) -> tuple[int, float]:
     """The score of a game on the clock, and the seconds that it took."""
     game, rng, start = nl.Game(1, seed=seed), random.Random(seed), time.perf_counter()
     while game.score is None:
-        left = SOLO_SECONDS - (time.perf_counter() - start)
-        seconds = min(SOLO_SECONDS / 12, left / 4) if game.phase == 1 else left / 3
+        seconds = SOLO_SHARE * (SOLO_SECONDS - (time.perf_counter() - start))
         game.play(Search(seconds=max(1e-6, seconds))(game.position(), rng))
     return game.score, time.perf_counter() - start
 

@@ -67,7 +67,7 @@ pub mod multiplayer {
         let breadth = |drafts, cells| Breadth { drafts: scaled(drafts), cells: scaled(cells) };
         let widths = Widths {
             best: breadth(0.65, 0.75),
-            drafts: breadth(0.75, 1.8),
+            drafts: breadth(0.75, 1.4),
             drafts_after_draw: breadth(0.45, 0.45),
         };
         Effort { field: ((2.2 * scale) as usize).clamp(4, 48), widths, step: scaled(1.1) as u64 }
@@ -123,7 +123,7 @@ pub mod tree {
 
     /// For every search but that of self-play.
     pub const PLAY: Tuning =
-        Tuning { exploration: 0.45, backup_temperature: 0.07, estimate_weight: 0.5 };
+        Tuning { exploration: 0.55, backup_temperature: 0.07, estimate_weight: 1.5 };
 
     // Self-play uses the rest, so a change there calls for new multiplayer weights.
     pub const SELF_PLAY: Tuning =
@@ -164,7 +164,7 @@ pub mod solo {
     /// The iterations that pay for one more first move to get a beam of its own, and the part of
     /// the beam's budget that those share.
     pub const ITERATIONS_PER_OPENING: u64 = 50;
-    pub const OPENINGS_PERCENT: u32 = 12;
+    pub const OPENINGS_PERCENT: u32 = 3;
     /// The points by which a line that had less attention stays behind an equal one.
     pub const UNSEARCHED_PENALTY: f64 = 0.01;
 
