@@ -1,6 +1,7 @@
 //! Exact searches of the end of a game. They prune no cell and trust no estimate, so what they
 //! prove is true. They may fail to prove what is true.
 
+mod bound;
 pub mod multiplayer;
 mod placing;
 pub mod solo;

@@ -1,9 +1,8 @@
 //! How many tasks a display can complete with a sequence of tiles.
 
-use super::{Halt, Work};
+use super::{Halt, Work, bound};
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
-use crate::rules::tasks::Dots;
 use crate::rules::{Cell, Deck, Tile, TileId};
 use crate::search::params::solver::PLACING_COST;
 use crate::search::variations::place;
@@ -20,16 +19,18 @@ pub fn can_reach<M: Mask>(
     if display.num_completed >= target {
         return Ok(true);
     }
+    let needed = target - display.num_completed;
     work.count(PLACING_COST)?;
-    if upper_bound(deck, display, tiles) < target {
+    if bound::by_colors(deck, display, tiles) < needed {
         return Ok(false);
     }
     let tile = &deck[*first];
+    work.count(display.grid.num_free() * tiles.len())?;
     if rest.is_empty() {
-        work.count(display.grid.num_free())?;
-        return Ok(display.num_completed + best_placement(display, tile).0 >= target);
+        return Ok(best_placement(display, tile).0 >= needed);
     }
-    for cell in Vec::from_iter(display.grid.free_cells()) {
+    let cells = bound::by_cells(deck, display, tiles);
+    for (_, cell) in cells.into_iter().take_while(|&(bound, _)| bound >= needed) {
         if with_tile(deck, display, (tile, cell), |next| {
             can_reach(deck, next, (rest, target), work)
         })? {
@@ -94,25 +95,43 @@ fn for_each_placement<M: Mask>(
     );
 }
 
-/// The most tasks that could be completed in all, by colors alone: an older tile gains no support
-/// in a color that none of the new ones has.
-fn upper_bound<M: Mask>(deck: &Deck, display: &Display<M>, tiles: &[TileId]) -> usize {
-    accelerated(
-        #[inline(always)]
-        || {
-            let (mut colors, mut served) = ([0; 4], M::EMPTY);
-            let mut bound = display.num_completed;
-            for &id in tiles {
-                colors[deck[id].color as usize] = 4;
-                served |= display.wanting[deck[id].color as usize];
-                bound += deck[id].dots.num_tasks();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::mask::Narrow;
+    use crate::search::limits::{Budget, Meter};
+    use crate::search::variations::placed;
+    use crate::support::rng::{SplitMix64, below};
+
+    fn most_tasks(display: &Display<Narrow>, tiles: &[Tile]) -> usize {
+        let [first, rest @ ..] = tiles else { return display.num_completed };
+        let after = |cell| most_tasks(&placed(display, first, cell), rest);
+        display.grid.free_cells().map(after).max().unwrap()
+    }
+
+    #[test]
+    fn the_bounds_prune_no_best_placement() {
+        let (deck, mut rng, stop) = (Deck::standard(), SplitMix64::new(0), &mut || false);
+        let mut work = Work::new(Meter::start(Budget::Iterations(u64::MAX)), stop);
+        for round in 0..60 {
+            let (mut tiles, mut display) = (deck.tiles().to_vec(), Display::<Narrow>::new());
+            // With fewer colors, the chains are longer and merge more often.
+            tiles.retain(|tile| tile.color as usize <= 1 + round % 3);
+            rng.shuffle(&mut tiles);
+            for index in 0..20 {
+                let hand = &tiles[index..][..if index < 5 { 4 } else { 2 + index % 2 }];
+                let (ids, most) =
+                    (Vec::from_iter(hand.iter().map(Tile::id)), most_tasks(&display, hand));
+                let mut reaches =
+                    |target| can_reach(&deck, &mut display, (&ids, target), &mut work).ok();
+                assert_eq!(
+                    [reaches(most), reaches(most + 1)],
+                    [Some(true), Some(false)],
+                    "{ids:?}"
+                );
+                let cell = display.grid.free_cell(below(rng.next_u64(), display.grid.num_free()));
+                display.place(&hand[0], cell);
             }
-            let support = Dots::supports(colors);
-            for index in served.members() {
-                let missing = display.tiles[index].missing;
-                bound += missing.num_tasks() - missing.without(support).num_tasks();
-            }
-            bound
-        },
-    )
+        }
+    }
 }
