@@ -1,5 +1,5 @@
-//! Exact searches of the end of a game. They prune no cell and trust no estimate, so what they
-//! prove is true. They may fail to prove what is true.
+//! Exact searches of the end of a game. They prune by bounds alone and trust no estimate, so what
+//! they prove is true. They may fail to prove what is true.
 
 mod bound;
 pub mod multiplayer;
