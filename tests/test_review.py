@@ -91,10 +91,15 @@ def test_there_is_no_hindsight(players):
     prefix = reviewed(game)
     assert prefix.moves == whole.moves[:drawing]
     assert prefix.chances.tolist() == whole.chances[: drawing + 1].tolist()
-    game.play(whole.moves[drawing].move, deal=pile_of(game)[:-4:-1])
-    other, first = reviewed(game).moves[-1], whole.moves[drawing]
-    assert (other.best, other.loss) == (first.best, first.loss)
-    assert other.luck != first.luck
+    first, lucks = whole.moves[drawing], set()
+    # Solo scores are whole points, so two draws can be equally lucky.
+    for start in (0, 10, 20):
+        game.play(first.move, deal=pile_of(game)[::-1][start : start + 3])
+        other = reviewed(game).moves[-1]
+        assert (other.best, other.loss) == (first.best, first.loss)
+        lucks.add(other.luck)
+        game.undo()
+    assert lucks - {first.luck}
 
 
 @pytest.mark.rust
