@@ -25,8 +25,8 @@ pub mod multiplayer {
 
     /// The solver's part of the budget before the trees grow, its part of the rest after that, and
     /// the most that either may be.
-    pub const SOLVER_PERCENT_BEFORE: u32 = 30;
-    pub const SOLVER_PERCENT_AFTER: u32 = 25;
+    pub const SOLVER_PERCENT_BEFORE: u32 = 25;
+    pub const SOLVER_PERCENT_AFTER: u32 = 22;
     pub const MAX_SOLVER_ITERATIONS: u64 = 1 << 20;
     /// The most tiles that a proof lets the winner take.
     pub const MAX_DEPTH: usize = 6;
@@ -66,11 +66,11 @@ pub mod multiplayer {
         let scaled = |factor: f32| ((factor * scale) as usize).max(1);
         let breadth = |drafts, cells| Breadth { drafts: scaled(drafts), cells: scaled(cells) };
         let widths = Widths {
-            best: breadth(0.65, 0.75),
-            drafts: breadth(0.75, 1.4),
-            drafts_after_draw: breadth(0.45, 0.45),
+            best: breadth(0.55, 0.5),
+            drafts: breadth(0.75, 0.95),
+            drafts_after_draw: breadth(0.5, 0.5),
         };
-        Effort { field: ((2.2 * scale) as usize).clamp(4, 48), widths, step: scaled(1.1) as u64 }
+        Effort { field: ((1.6 * scale) as usize).clamp(4, 48), widths, step: scaled(1.1) as u64 }
     }
 }
 
@@ -119,15 +119,25 @@ pub mod tree {
         pub backup_temperature: f32,
         /// The evaluator's estimate of a turn counts as so many visits.
         pub estimate_weight: f32,
+        /// A chance node's estimate counts as so many piles against what the search adds to theirs.
+        pub insight_prior: f32,
     }
 
     /// For every search but that of self-play.
-    pub const PLAY: Tuning =
-        Tuning { exploration: 0.55, backup_temperature: 0.07, estimate_weight: 1.5 };
+    pub const PLAY: Tuning = Tuning {
+        exploration: 0.5,
+        backup_temperature: 0.05,
+        estimate_weight: 0.65,
+        insight_prior: 3.0,
+    };
 
     // Self-play uses the rest, so a change there calls for new multiplayer weights.
-    pub const SELF_PLAY: Tuning =
-        Tuning { exploration: 0.4, backup_temperature: 0.12, estimate_weight: 0.4 };
+    pub const SELF_PLAY: Tuning = Tuning {
+        exploration: 0.4,
+        backup_temperature: 0.12,
+        estimate_weight: 0.4,
+        insight_prior: 1.0,
+    };
     /// Keeps a search alive in a game that is all but decided.
     pub const MIN_STAKE: f32 = 1e-3;
     /// A chance node has this many piles, times the root of its visits, up to a limit.
@@ -135,8 +145,6 @@ pub mod tree {
     pub const MAX_PILES: usize = 1 << 9;
     /// A chance node's estimate counts as so many piles against the mean of their estimates.
     pub const LUCK_PRIOR: f32 = 16.0;
-    /// And as so many against what the search adds to those.
-    pub const INSIGHT_PRIOR: f32 = 1.0;
 }
 
 /// The exact solvers.

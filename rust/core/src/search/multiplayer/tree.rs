@@ -200,7 +200,7 @@ impl Tree {
     /// Corrects the estimate of a chance node by what its piles have shown. Most of the difference
     /// between piles is luck, so that part needs many of them to count.
     fn back_up_chance(&mut self, at: usize) {
-        let estimate = self.nodes[at].estimate;
+        let (estimate, insight_prior) = (self.nodes[at].estimate, self.tuning.insight_prior);
         let (mut luck, mut insight) = (WinProbabilities::default(), WinProbabilities::default());
         let (mut piles, mut exhausted) = (0.0, 0);
         for (_, child) in self.children(at) {
@@ -210,7 +210,7 @@ impl Tree {
             exhausted += usize::from(child.is_exhausted);
         }
         let value = std::array::from_fn(|p| {
-            let change = luck[p] / (piles + LUCK_PRIOR) + insight[p] / (piles + INSIGHT_PRIOR);
+            let change = luck[p] / (piles + LUCK_PRIOR) + insight[p] / (piles + insight_prior);
             (estimate[p] + change).clamp(estimate[p] / 8.0, 1.0 - (1.0 - estimate[p]) / 8.0)
         });
         (self.nodes[at].value, self.nodes[at].is_exhausted) = (value, exhausted == MAX_PILES);
