@@ -63,7 +63,7 @@ const NARROW: Recipe = Recipe {
     policy: (Loss::Squared, 6e-3),
 };
 
-pub const SOLO: Recipe = Recipe {
+const MEDIUM: Recipe = Recipe {
     mode: Mode::Solo,
     before: Some(&NARROW),
     seed: 4,
@@ -73,6 +73,19 @@ pub const SOLO: Recipe = Recipe {
     window: 5,
     value: (Loss::Squared, 5e-4),
     policy: (Loss::Squared, 1.5e-3),
+};
+
+/// A narrow beam plays phase 2 badly, and so teaches scores that are too high.
+pub const SOLO: Recipe = Recipe {
+    mode: Mode::Solo,
+    before: Some(&MEDIUM),
+    seed: 5,
+    generations: 32,
+    games: [800, 1800],
+    iterations: [250, 500],
+    window: 5,
+    value: (Loss::Squared, 4e-4),
+    policy: (Loss::Squared, 1e-3),
 };
 
 impl Recipe {

@@ -223,4 +223,10 @@ pub mod beam {
     pub const CROWDING: Points = POINT / 2;
     /// About how many tiles a good line leaves on the wheel.
     pub const SPARE_TILES: usize = 4;
+
+    /// For a budget: the steps that it is always stretched over, since some lines need every tile.
+    /// A very narrow beam does better to spend early.
+    pub fn min_steps(iterations: u64) -> usize {
+        if iterations < 64 { 2 } else { 3 }
+    }
 }

@@ -247,6 +247,14 @@ fn more_iterations_lower_the_solo_score_to_under_100() {
 }
 
 #[test]
+fn a_solo_beam_lasts_through_deals_that_need_every_tile() {
+    let score = |seed| -analyze(&new_game(Deck::standard(), 1, 21, seed), 6000)[0].1;
+    let scores = [1_000_015, 1_000_767, 1_000_956, 1_001_423, 1_001_781].map(score);
+    // A beam that has spent its budget before the last tiles expects a mean of about 120.
+    assert!(scores.iter().sum::<f64>() / 5.0 < 113.0, "{scores:?}");
+}
+
+#[test]
 fn odd_decks_are_played_legally() {
     let tasks = ["T", "BB", "RY", "TBRY", "YYYY", "RRB"];
     let decks = [

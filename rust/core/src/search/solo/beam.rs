@@ -84,7 +84,9 @@ impl<'a, M: Mask> Beam<'a, M> {
         meter: &mut Meter,
         stop: Stop,
     ) -> Option<Vec<Line>> {
-        let (mut leaves, mut width) = (Vec::new(), width_for(&lines[0], meter));
+        let min_steps = min_steps(meter.iterations_left());
+        let mut width = width_for(&lines[0], min_steps, meter);
+        let (mut leaves, max_leaves) = (Vec::new(), width.max(MAX_BRANCHES));
         for index in 0..lines.len() {
             let line = lines[index];
             if !line.has_ended() && line.table.other_move().is_some() {
@@ -93,13 +95,13 @@ impl<'a, M: Mask> Beam<'a, M> {
         }
         loop {
             leaves.extend(lines.extract_if(.., |line| line.has_ended()));
-            keep_distinct(&mut leaves, width.max(MAX_BRANCHES));
+            keep_distinct(&mut leaves, max_leaves);
             if let Some(best) = leaves.first() {
                 lines.retain(|line| line.score < best.score + PRUNING_MARGIN);
             }
             keep_diverse(&mut lines, width);
             let Some(best) = lines.first() else { return Some(leaves) };
-            width = width_for(best, meter);
+            width = width_for(best, min_steps, meter);
             let next = self.step(&lines, EVALUATED_PER_KEPT * width, stop)?;
             meter.spend((lines.len() + next.len()).div_ceil(1 + EVALUATED_PER_KEPT) as u64);
             lines = next;
@@ -181,8 +183,8 @@ impl<'a, M: Mask> Beam<'a, M> {
 }
 
 /// The width that the budget allows, for the steps that a line is likely to take yet.
-fn width_for(line: &Line, meter: &Meter) -> usize {
-    let steps = line.table.wheel.num_tiles().saturating_sub(SPARE_TILES).max(2);
+fn width_for(line: &Line, min_steps: usize, meter: &Meter) -> usize {
+    let steps = line.table.wheel.num_tiles().saturating_sub(SPARE_TILES).max(min_steps);
     (meter.iterations_left() / steps as u64).clamp(1, MAX_WIDTH as u64) as usize
 }
 
