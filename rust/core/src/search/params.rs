@@ -192,7 +192,7 @@ pub mod solo {
 
     /// For a budget: the iterations of one rollout.
     pub fn rollout_iterations(iterations: u64) -> u64 {
-        (2 * iterations.isqrt() / 3).clamp(10, 400)
+        (3 * iterations.isqrt() / 2).clamp(10, 1000)
     }
 
     /// For a budget: the ends of phase 1 that are evaluated, and those of them that get rollouts.
