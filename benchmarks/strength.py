@@ -23,7 +23,7 @@ from nova_luna.bots import Bot, Greedy, Random, Search
 #: The seed of the matches' deals. No fitting or tuning may use it, nor the solo seeds from 0 up.
 SEED = 2_718_281
 #: The time for a solo game, and the part of what is left of it that each move gets.
-SOLO_SECONDS, SOLO_SHARE = 1.0, 0.3
+SOLO_SECONDS, SOLO_SHARE = 1.0, 0.14
 TACTICS = Path(__file__).resolve().parent.parent / "tests" / "data" / "tactics.jsonl"
 
 
@@ -99,13 +99,24 @@ def solo_game(seed: int) -> tuple[int, float]:
     return game.score, time.perf_counter() - start
 
 
+def mean_of(title: str, amounts: Sequence[float]) -> Figure:
+    mean, count = fmean(amounts), len(amounts)
+    margin = NormalDist().inv_cdf(0.975) * stdev(amounts) / count**0.5
+    return Figure(title, f"{mean:.2f}", f"{mean - margin:.2f} to {mean + margin:.2f}", count)
+
+
 def solo_score(deals: int, workers: int) -> list[Figure]:
     with ThreadPoolExecutor(workers) as executor:
         scores, seconds = zip(*executor.map(solo_game, range(deals)), strict=True)
     print(f"solo: {fmean(seconds):.2f} s a game, {max(seconds):.2f} s at most", file=sys.stderr)
-    mean, margin = fmean(scores), NormalDist().inv_cdf(0.975) * stdev(scores) / deals**0.5
-    interval = f"{mean - margin:.2f} to {mean + margin:.2f}"
-    return [Figure("Solo, 1 s a game, mean score", f"{mean:.2f}", interval, deals)]
+    excess = [
+        -Search().rate(nl.Game(1, seed=seed), random.Random(seed))[0].value - score
+        for seed, score in enumerate(scores)
+    ]
+    return [
+        mean_of("Solo, 1 s a game, mean score", scores),
+        mean_of("What the default budget expects of the deal, less that score", excess),
+    ]
 
 
 def rows(revision: str) -> dict[str, Row]:
