@@ -117,13 +117,29 @@ impl Search {
         let (meter, workers) = (Meter::start(self.budget), self.workers.max(1));
         let request = Request { moves, wants_lines, meter, workers, seed };
         with_state!(&game.state, state => match state.table.solo {
-            Some(_) => solo::rate(state, request, stop),
-            None => multiplayer::rate(state, request, stop),
+            Some(_) => solo::rate(&state.canonical(), request, stop),
+            None => multiplayer::rate(&state.canonical(), request, stop),
         })
     }
 }
 
 impl<M: Mask> State<M> {
+    /// A copy that has forgotten the order of placement. The evaluator sees only the first tasks
+    /// of a crowded display, and which those are must depend on the position alone.
+    fn canonical(&self) -> Self {
+        let mut state = self.clone();
+        for display in &mut state.displays {
+            let mut rest = Vec::from_iter(display.placed().map(|tile| (tile.id, tile.cell)));
+            rest.sort_unstable_by_key(|&(id, _)| id);
+            display.clear();
+            while let Some(next) = rest.iter().position(|&(_, cell)| display.grid.is_free(cell)) {
+                let (id, cell) = rest.remove(next);
+                display.place(&self.deck[id], cell);
+            }
+        }
+        state
+    }
+
     /// The unseen tiles in an order that depends on `seed` alone: all that a search knows of the pile.
     fn sampled_pile(&self, seed: u64) -> Pile {
         let mut pile = self.pile;

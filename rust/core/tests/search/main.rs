@@ -139,7 +139,12 @@ fn workers_do_not_change_the_result() {
 
 #[test]
 fn only_the_position_counts() {
-    for game in sample() {
+    // These displays have more open tasks than the evaluator looks at.
+    let crowded = (1..=2).flat_map(|players| {
+        let game = new_game(deck(128, &[1, 2], &["TTTT", "BBBR", "YYRR", "TBRY"]), players, 20, 0);
+        positions(game, Bot::Random).into_iter().rev().step_by(7).take(4)
+    });
+    for game in sample().chain(crowded) {
         let (mut shuffled, expected) = (game.clone(), analyze(&game, 1200));
         shuffled.determinize(1);
         assert_eq!(analyze(&shuffled, 1200), expected, "the order of the pile showed");
