@@ -70,7 +70,7 @@ class Search:
     """Looks ahead from public information alone, for 1 to 4 players.
 
     It lets go of the GIL, and Ctrl-C stops it. Without a budget, it has a number of iterations
-    that takes a few hundredths of a second.
+    that takes a few hundredths of a second, or about a tenth in solo.
 
     >>> game = nl.Game(seed=7)
     >>> game.play(nl.bots.Search(iterations=1000)(game, random.Random(0)))

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// The iterations of a search that is given no budget. They take a few hundredths of a second.
+/// The iterations of a search that is given no budget. They take a few hundredths of a second,
+/// or about a tenth in solo.
 pub const DEFAULT_ITERATIONS: u64 = 10_000;
 /// About what an iteration takes. It only shapes a search: the clock decides when that ends.
 pub const ITERATION: Duration = Duration::from_micros(5);
