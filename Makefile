@@ -46,7 +46,6 @@ lint: set-up
 	$(BIN)/ruff check
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest nova_luna._native
 
 test-rust:
 	cargo test --locked --workspace --exclude nova_luna_bindings

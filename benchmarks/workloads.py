@@ -44,7 +44,7 @@ def yardstick(source: Path) -> Trial:
     def trial() -> float:
         command = [
             f"{folder.name}/yardstick",
-            str(files("nova_luna") / "_model/tiles.csv"),
+            str(files("nova_luna") / "_values/tiles.csv"),
             "100000",
         ]
         printed = subprocess.check_output(command, text=True)

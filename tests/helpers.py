@@ -1,12 +1,15 @@
 """What several test modules share."""
 
+import html
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
 import time
+from html.parser import HTMLParser
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -52,6 +55,12 @@ def command(*arguments, **options):
     options.setdefault("input", "")
     line = [*COMMAND, *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
+
+
+def output(*arguments, **options):
+    done = command(*arguments, **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
 
 
 def python(code, **environment):
@@ -122,3 +131,29 @@ def arrays(results):
     names = ["winner", "discs_left", "time", "num_moves", "score", "owner"]
     found = {name: getattr(results, name) for name in names}
     return {name: None if array is None else array.tolist() for name, array in found.items()}
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.texts = set(), [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def frames(page):
+    """The caption and the two pictures of each step, joined as the page's script does."""
+    parts = json.loads(re.search("const parts = (.*);", page)[1])
+
+    def markup(number):
+        part = parts[int(number)]
+        return part.replace("'", '"') if isinstance(part, str) else "".join(map(markup, part))
+
+    found = re.findall(r'<template data-wide="(\d+)" data-narrow="(\d+)">(.*)</template>', page)
+    return [(html.unescape(words), markup(wide), markup(narrow)) for wide, narrow, words in found]

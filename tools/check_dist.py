@@ -135,7 +135,7 @@ class Checks:
             site.run(site.folder / "dist" / "main_job" / "main_job", "rust", *package_files())
         with step("a typed program"):
             site.install("mypy")
-            program = shutil.copy(ROOT / "tests" / "typed_program.py", site.folder)
+            program = shutil.copy(ROOT / "tests" / "packaging" / "typed_program.py", site.folder)
             site.run(site.bin / "mypy", "--strict", program)
             site.run(site.bin / "python", program)
 

@@ -19,7 +19,7 @@ for path in map(PurePosixPath, names):
     module = ".".join(["nova_luna", *path.with_suffix("").parts]).removesuffix(".__init__")
     if path.suffix != ".py":
         assert files("nova_luna").joinpath(str(path)).is_file(), path
-    elif not module.startswith(("nova_luna.envs.", "nova_luna._support.pyinstaller.")):
+    elif not module.startswith(("nova_luna.envs.", "nova_luna._pyinstaller.")):
         assert find_spec(module), module
 
 game = nl.simulate(2, bots="greedy", seed=0).game(0)

@@ -61,7 +61,7 @@ jobs:
       - if: ${{ matrix.rules-only }}
         run: |
           python -m pip install hypothesis pytest dist/*.whl
-          python -m pytest -q tests/test_{conformance,lockstep,rules,same_games}.py
+          python -m pytest -q tests/rules tests/backends/test_{lockstep,same_games}.py
       - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}

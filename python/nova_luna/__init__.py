@@ -4,15 +4,11 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from nova_luna._engine.backends import BACKEND
-from nova_luna._engine.moves import END_PHASE, REFILL, Move, Place, parse_move
-from nova_luna._model.deck import STANDARD_DECK, Deck
-from nova_luna._model.display import Display, Player
-from nova_luna._model.game import Game, perft
-from nova_luna._model.position import Position
-from nova_luna._model.rating import Rating
-from nova_luna._model.reports import Ending, Event, TaskStatus
-from nova_luna._model.tiles import Color, Task, Tile
-from nova_luna._support.errors import (
+from nova_luna._game.display import Display, Player
+from nova_luna._game.game import Game, perft
+from nova_luna._game.position import Position
+from nova_luna._values.deck import STANDARD_DECK, Deck
+from nova_luna._values.errors import (
     BackendError,
     DeckWarning,
     FormatError,
@@ -20,8 +16,11 @@ from nova_luna._support.errors import (
     NovaLunaError,
     SetupError,
 )
+from nova_luna._values.moves import END_PHASE, REFILL, Move, Place, parse_move
+from nova_luna._values.reports import Ending, Event, Rating, TaskStatus
+from nova_luna._values.tiles import Color, Task, Tile
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BACKEND",
@@ -68,17 +67,17 @@ __all__ = [
 _LAZY = {
     "Arrangement": "_analysis.arrange",
     "Batch": "_batch",
-    "MatchResult": "_simulation.match",
-    "Results": "_simulation.results",
+    "MatchResult": "_runs.match",
+    "Results": "_runs.results",
     "Review": "_analysis.review",
     "ReviewedMove": "_analysis.review",
     "arrange": "_analysis.arrange",
     "bots": "bots",
     "encoding": "encoding",
     "envs": "envs",
-    "match": "_simulation.match",
+    "match": "_runs.match",
     "review": "_analysis.review",
-    "simulate": "_simulation.simulate",
+    "simulate": "_runs.simulate",
 }
 
 
@@ -96,12 +95,13 @@ def __dir__() -> list[str]:
 
 if TYPE_CHECKING:
     from nova_luna import bots, encoding
+    from nova_luna import envs as envs
     from nova_luna._analysis.arrange import Arrangement, arrange
     from nova_luna._analysis.review import Review, ReviewedMove, review
     from nova_luna._batch import Batch
-    from nova_luna._simulation.match import MatchResult, match
-    from nova_luna._simulation.results import Results
-    from nova_luna._simulation.simulate import simulate
+    from nova_luna._runs.match import MatchResult, match
+    from nova_luna._runs.results import Results
+    from nova_luna._runs.simulate import simulate
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     __getattr__ = _load_lazily

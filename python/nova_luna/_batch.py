@@ -2,28 +2,29 @@
 
 import functools
 import threading
-from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeAlias, Unpack
+from collections.abc import Iterable
+from typing import Any, Self, SupportsIndex, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from nova_luna import _arrays as arrays
 from nova_luna import encoding
-from nova_luna._engine import backends
-from nova_luna._engine.moves import parse_move
 from nova_luna._engine.protocol import BatchEngine
 from nova_luna._engine.shapes import empty_columns, num_actions, observation_size
-from nova_luna._model import asking, setups
-from nova_luna._model.deck import Deck
-from nova_luna._model.game import Game
-from nova_luna._model.position import Position
-from nova_luna._model.properties import overridable
+from nova_luna._game import referee
+from nova_luna._game.game import Game
+from nova_luna._game.position import Position
+from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._pickles import Recipe, recipe
-from nova_luna._support import arrays, checks, memory
-from nova_luna._support.errors import IllegalMoveError, SetupError
+from nova_luna._values import checks
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import IllegalMoveError, SetupError
+from nova_luna._values.limits import MAX_BATCH
+from nova_luna._values.moves import parse_move
 from nova_luna.bots import Bot
 
-#: A game's seed and the position that it began from, or None if its row's seed dealt it.
+#: In a pickle: a game's seed and the position that it began from, or None if its row's seed dealt it.
 Origin: TypeAlias = tuple[int | None, Position | None] | None
 #: In a pickle: the discs, the origin, the pile, the moves, the row's seed and its resets.
 StoredRow: TypeAlias = tuple[int, Origin, list[int], str, int, int]
@@ -43,20 +44,17 @@ class Batch:
     (1000,)
 
     Args:
-        size: The number of rows.
+        size: The number of rows, up to a million.
         num_players: From 1 to 4.
         seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
         workers: The most threads that a call uses. Without it, one for each core.
         **setup: ``discs``, ``first_game``, ``deck`` and ``backend``, as for :class:`Game`.
 
     Raises:
-        SetupError: An argument is out of range, or the batch does not fit in memory.
+        SetupError: An argument is out of range.
     """
 
-    __slots__ = ("_engine", "_lock", "_model", "_origins", "_seed", "_workers")
-
-    _engine: BatchEngine
-    _origins: list[Origin]
+    __slots__ = ("_engine", "_lock", "_seed", "_setup", "_size", "_workers")
 
     def __init__(
         self,
@@ -65,31 +63,18 @@ class Batch:
         num_players: int = 2,
         seed: int | None = None,
         workers: int | None = None,
-        **setup: Unpack[setups.Setup],
+        **setup: Unpack[SetupArgs],
     ) -> None:
-        model = Game(num_players, **setups.checked(setup))
-        size, seed = checks.in_range("size", size, 1, 2**63), checks.seed_or_random(seed)
-        engines = backends.load(model.backend).Batch
-        self._set_up(model, size, seed, workers, lambda: engines.dealt(model._engine, size, seed))
+        model, seed = Setup.of(num_players, **setup), checks.seed_or_random(seed)
+        size = checks.in_range("size", size, 1, MAX_BATCH)
+        self._set_up(model, model.rules.Batch.dealt(model.deal(0), size, seed), seed, workers)
 
-    def _set_up(
-        self,
-        model: Game,
-        size: int,
-        seed: int,
-        workers: int | None,
-        make: Callable[[], BatchEngine],
-    ) -> Self:
-        self._model, self._seed, self._lock = model, seed, threading.RLock()
-        self._workers = None if workers is None else checks.workers(workers)
-        if size == 0:
-            raise SetupError("a batch needs at least one game")
-        tiles = len(model.deck)
-        each = model._engine.footprint + observation_size(tiles) + num_actions(tiles)
-        with memory.required(size, each, "games"):
-            self._engine, self._origins = make(), [None] * size
-        if self._workers:
-            self._engine.set_workers(self._workers)
+    def _set_up(self, setup: Setup, engine: BatchEngine, seed: int, workers: int | None) -> Self:
+        self._setup, self._engine, self._size, self._seed = setup, engine, len(engine), seed
+        self._lock, self._workers = threading.RLock(), workers
+        if workers is not None:
+            self._workers = checks.workers(workers)
+            engine.set_workers(self._workers)
         return self
 
     @classmethod
@@ -104,20 +89,16 @@ class Batch:
         Raises:
             SetupError: There is no game, or they differ in deck, players or backend.
         """
-        listed = [checks.instance("a game", game, Game) for game in games]
-        if not listed:
-            raise SetupError("a batch needs at least one game")
-        _require_alike(listed, "the games of a batch")
-        model, seed = listed[0].determinize(0), checks.seed_or_random(seed)
-        engines, given = backends.load(model.backend).Batch, [game._engine for game in listed]
-        batch = cls.__new__(cls)._set_up(
-            model, len(listed), seed, workers, lambda: engines(given, seed)
-        )
-        batch._origins = [(game.seed, game._start) for game in listed]
-        return batch
+        given = checks.items("games", games, MAX_BATCH)
+        listed = [checks.instance("a game", game, Game) for game in given]
+        _require_size(len(listed))
+        _require_alike([game._setup for game in listed], "the games of a batch")
+        setup, seed = listed[0]._setup, checks.seed_or_random(seed)
+        engine = setup.rules.Batch([game._engine for game in listed], seed)
+        return cls.__new__(cls)._set_up(setup, engine, seed, workers)
 
     def __len__(self) -> int:
-        return len(self._origins)
+        return self._size
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} games, {np.count_nonzero(self.is_over)} of them over>"
@@ -152,19 +133,15 @@ class Batch:
             rows: Their numbers, or a boolean mask.
 
         Raises:
-            SetupError: There is no row, one is out of range, or they do not fit in memory.
+            SetupError: There are no rows or over a million, or one is out of range.
         """
-        listed, batch = arrays.rows("rows", rows, len(self)), type(self).__new__(type(self))
+        listed = arrays.rows("rows", rows, len(self))
+        _require_size(len(listed))
         with self._lock:
-            batch._set_up(
-                self._model,
-                len(listed),
-                self._seed,
-                self._workers,
-                lambda: self._engine.take(listed),
-            )
-            batch._origins = list(map(self._origins.__getitem__, listed))
-        return batch
+            engine = self._engine.take(listed)
+        return (
+            type(self).__new__(type(self))._set_up(self._setup, engine, self._seed, self._workers)
+        )
 
     def put(self, rows: ArrayLike, other: "Batch") -> None:
         """Copy the rows of ``other`` over these rows, with their bots' seeds.
@@ -179,7 +156,7 @@ class Batch:
                 repeated, or the batches differ in deck, players or backend.
         """
         listed, other = arrays.rows("rows", rows, len(self)), checks.instance("other", other, Batch)
-        _require_alike([self._model, other._model], "the two batches")
+        _require_alike([self._setup, other._setup], "the two batches")
         if len(listed) != len(other):
             raise SetupError(f"rows must name {len(other)} rows, as other has, not {len(listed)}")
         if len(set(listed)) < len(listed):
@@ -189,8 +166,6 @@ class Batch:
         first, second = sorted([self, other], key=id)
         with first._lock, second._lock:
             self._engine.put(listed, other._engine)
-            for row, origin in zip(listed, other._origins, strict=True):
-                self._origins[row] = origin
 
     def determinize(self, seeds: ArrayLike) -> Self:
         """A new batch whose row *i* is ``game(i).determinize(seeds[i])``.
@@ -207,7 +182,6 @@ class Batch:
         listed = arrays.in_range("seeds", "a seed", seeds, checks.MAX_SEED, len(self))
         batch = self.copy()
         batch._engine.determinize(listed)
-        batch._origins = [(None, origin and origin[1]) for origin in batch._origins]
         return batch
 
     @property
@@ -217,7 +191,7 @@ class Batch:
         >>> nl.Batch(2).num_actions
         410
         """
-        return num_actions(len(self._model.deck))
+        return num_actions(len(self._setup.deck))
 
     def action_mask(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Which actions are legal, in the shape ``(size, num_actions)``.
@@ -270,8 +244,8 @@ class Batch:
             )
             seats = arrays.integers("players", given, len(self))
             for seat in seats.min(), seats.max():
-                checks.in_range("a player", seat, 0, self._model.num_players - 1)
-        shape = len(self), observation_size(len(self._model.deck))
+                checks.in_range("a player", seat, 0, self._setup.num_players - 1)
+        shape = len(self), observation_size(len(self._setup.deck))
         observations = arrays.output(out, shape, np.int8)
         with self._lock:
             self._engine.observe(None if seats is None else seats.astype(np.int64), observations)
@@ -332,8 +306,6 @@ class Batch:
             listed = arrays.in_range("seeds", "a seed", seeds, checks.MAX_SEED, len(rows))
         with self._lock:
             self._engine.reset(rows, listed)
-            for row in rows:
-                self._origins[row] = None
 
     def _rows(self, which: ArrayLike | None) -> list[int]:
         return list(range(len(self))) if which is None else arrays.rows("which", which, len(self))
@@ -347,9 +319,9 @@ class Batch:
         >>> nl.Batch(2, seed=0).bot_actions("greedy").tolist()
         [0, 136]
         """
-        bot, actions = asking.checked(bot), np.empty(len(self), np.int64)
+        bot, actions = referee.checked(bot), np.empty(len(self), np.int64)
         with self._lock:
-            if (kind := asking.kind(bot)) is None:
+            if (kind := referee.kind(bot)) is None:
                 return self._ask(bot, ~self.is_over)
             self._engine.bot_actions(kind, actions)
         return actions
@@ -358,20 +330,20 @@ class Batch:
         actions = np.full(len(self), -1, np.int64)
         for row in which.nonzero()[0].tolist():
             game, seed, _ = self._row(row)
-            move = asking.ask(bot, game, seed, len(game.history), f"row {row}")
+            move = referee.ask(bot, game, seed, len(game.history), f"row {row}")
             actions[row] = encoding.encode(game, move)
         return actions
 
     def _play_until(self, bot: Bot | str, seats: NDArray[np.int64]) -> None:
         """Lets a bot move in each row until the game ends or it is the turn of that row's seat."""
         with self._lock:
-            if (kind := asking.kind(bot)) is not None:
+            if (kind := referee.kind(bot)) is not None:
                 self._engine.play_until(kind, seats)
                 return
             while (waiting := (self.current_player != seats) & ~self.is_over).any():
                 self._step_legal(self._ask(bot, waiting))
 
-    def game(self, i: int) -> Game:
+    def game(self, i: SupportsIndex) -> Game:
         """A copy of the game in a row, with its history.
 
         >>> nl.Batch(2).game(1)
@@ -385,16 +357,14 @@ class Batch:
     def _row(self, row: int) -> tuple[Game, int, int]:
         """Its game, its seed, and how often it has been reset."""
         with self._lock:
-            (engine, seed, resets), origin = self._engine.row(row), self._origins[row]
-        game = self._model._with_engine(engine)
-        game._seed, game._start = origin or (seed, None)
-        return game, seed, resets
+            engine, seed, resets = self._engine.row(row)
+        return Game._of(self._setup._replace(discs=engine.discs), engine), seed, resets
 
-    def _column(self, name: str) -> NDArray[Any]:
-        columns = empty_columns([name], len(self), self._model.num_players, len(self._model.deck))
+    def _column(self, name: str, dtype: type[np.generic] = np.int64) -> NDArray[Any]:
+        columns = empty_columns([name], len(self), self._setup.num_players, len(self._setup.deck))
         with self._lock:
             self._engine.describe(columns)
-        column: NDArray[Any] = columns[name]
+        column: NDArray[Any] = columns[name].astype(dtype, copy=False)
         return column
 
     def key(self) -> NDArray[np.uint64]:
@@ -404,10 +374,10 @@ class Batch:
         >>> int(batch.key()[1]) == batch.game(1).key()
         True
         """
-        return self._column("key")
+        return self._column("key", np.uint64)
 
     @property
-    def current_player(self) -> NDArray[np.int16]:
+    def current_player(self) -> NDArray[np.int64]:
         """The player to move in each row.
 
         >>> batch = nl.Batch(2, seed=0)
@@ -424,10 +394,10 @@ class Batch:
         >>> nl.Batch(2).is_over.tolist()
         [False, False]
         """
-        return self._column("is_over").astype(np.bool_)
+        return self._column("is_over", np.bool_)
 
     @property
-    def winner(self) -> NDArray[np.int16]:
+    def winner(self) -> NDArray[np.int64]:
         """The winner of each row. It is -1 until the end, and in solo.
 
         >>> nl.Batch(2).winner.tolist()
@@ -436,16 +406,16 @@ class Batch:
         return self._column("winner")
 
     @property
-    def score(self) -> NDArray[np.int16] | None:
+    def score(self) -> NDArray[np.int64] | None:
         """The solo score of each row, or -1 until its end. It is ``None`` with more players.
 
         >>> nl.Batch(2, num_players=1).score.tolist()
         [-1, -1]
         """
-        return self._column("score") if self._model.num_players == 1 else None
+        return self._column("score") if self._setup.num_players == 1 else None
 
     @property
-    def discs_left(self) -> NDArray[np.int16]:
+    def discs_left(self) -> NDArray[np.int64]:
         """The discs left, in the shape ``(size, num_players)``.
 
         >>> nl.Batch(2).discs_left.tolist()
@@ -453,8 +423,8 @@ class Batch:
         """
         return self._column("discs_left")
 
-    @overridable
-    def time(self) -> NDArray[np.int16]:
+    @property
+    def time(self) -> NDArray[np.int64]:
         """The players' times, in the shape ``(size, num_players)``.
 
         >>> batch = nl.Batch(2, seed=0)
@@ -464,8 +434,8 @@ class Batch:
         """
         return self._column("time")
 
-    @overridable
-    def ranking(self) -> NDArray[np.int16]:
+    @property
+    def ranking(self) -> NDArray[np.int64]:
         """The players, best first as things stand, in the shape ``(size, num_players)``.
 
         >>> batch = nl.Batch(2, seed=0)
@@ -478,12 +448,14 @@ class Batch:
     def __reduce__(self) -> Recipe:
         def stored(row: int) -> StoredRow:
             game, seed, resets = self._row(row)
-            pile, moves = game._pile_to_store(game._engine), " ".join(map(str, game.history))
-            return game.discs, self._origins[row], pile, moves, seed, resets
+            start, pile = game._engine.start(), game._engine.pile()
+            origin = game.seed, Position._of(game._setup, start) if start else None
+            unseen = pile[len(pile) - start.pile_size if start else 0 :]
+            return game.discs, origin, unseen, " ".join(map(str, game.history)), seed, resets
 
         with self._lock:
-            rows, model = [stored(row) for row in range(len(self))], self._model
-        return recipe("Batch._load", model.deck, model.num_players, self._seed, self._workers, rows)
+            rows, setup = [stored(row) for row in range(len(self))], self._setup
+        return recipe("Batch._load", setup.deck, setup.num_players, self._seed, self._workers, rows)
 
     @classmethod
     def _load(
@@ -491,19 +463,24 @@ class Batch:
     ) -> Self:
         """Stored pickles call this by name, with these arguments."""
         games, parse = [], functools.cache(parse_move)
-        for discs, origin, pile, moves, *_ in rows:
-            start = origin and origin[1]
-            games.append(Game._of_pile(num_players, discs, deck, start, pile, backends.BACKEND))
+        for discs, origin, pile, moves, row_seed, _ in rows:
+            game_seed, start = origin or (row_seed, None)
+            setup = Setup.of(num_players, discs, deck=deck)
+            games.append(Game._of_pile(setup, start, pile, game_seed))
             for move in moves.split():
                 games[-1].play(parse(move))
         batch = cls.from_games(games, seed=seed, workers=workers)
-        for row, (_, origin, _, _, row_seed, resets) in enumerate(rows):
-            batch._origins[row] = origin
+        for row, (*_, row_seed, resets) in enumerate(rows):
             batch._engine.resume(row, row_seed, resets)
         return batch
 
 
-def _require_alike(games: list[Game], what: str) -> None:
+def _require_size(size: int) -> None:
+    if not 1 <= size <= MAX_BATCH:
+        raise SetupError(f"a batch needs at least one game, and holds at most {MAX_BATCH:,}")
+
+
+def _require_alike(setups: list[Setup], what: str) -> None:
     for name in "deck", "num_players", "backend":
-        if any(getattr(game, name) != getattr(games[0], name) for game in games):
+        if any(getattr(setup, name) != getattr(setups[0], name) for setup in setups):
             raise SetupError(f"{what} must agree in their {name}")

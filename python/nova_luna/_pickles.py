@@ -19,3 +19,8 @@ def load(constructor: str, *args: Any) -> Any:
 def recipe(constructor: str, *args: Any) -> Recipe:
     """What ``__reduce__`` returns to have ``nova_luna.<constructor>(*args)`` called."""
     return load, (constructor, *args)
+
+
+def fields_recipe(value: Any) -> Recipe:
+    """The recipe of a public dataclass. A later field must come last, and have a default."""
+    return recipe(type(value).__name__, *(getattr(value, name) for name in value.__match_args__))

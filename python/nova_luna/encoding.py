@@ -4,19 +4,19 @@ Every function depends on the position alone, never shows the pile, and agrees w
 :class:`~nova_luna.Batch`.
 """
 
-from typing import Final
+from typing import Final, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna._engine import shapes
-from nova_luna._engine.limits import MAX_TILES
-from nova_luna._engine.moves import Move, as_move, move_of
-from nova_luna._model import visible
-from nova_luna._model.game import Game
-from nova_luna._model.position import Position
-from nova_luna._support import checks
-from nova_luna._support.errors import IllegalMoveError, SetupError
+from nova_luna._game import visible
+from nova_luna._game.game import Game
+from nova_luna._game.position import Position
+from nova_luna._values import checks
+from nova_luna._values.errors import IllegalMoveError, SetupError
+from nova_luna._values.limits import MAX_TILES
+from nova_luna._values.moves import Move, as_move, move_of
 
 __all__ = ["VERSION", "action_gains", "action_mask", "decode", "encode", "observe", "split"]
 
@@ -33,13 +33,14 @@ def encode(game: Game | Position, move: Move | str) -> int:
         IllegalMoveError: The rules refuse the move.
     """
     view, move = visible.checked(game), as_move(move)
-    # Another thread may have made the move legal between the two questions.
-    while (action := view._engine.encode(move._packed)) is None:
-        view._require_legal(move)
+    engine = view._engine.copy()
+    view._require_legal(move, engine)
+    action = engine.encode(move._packed)
+    assert action is not None
     return action
 
 
-def decode(game: Game | Position, action: int) -> Move:
+def decode(game: Game | Position, action: SupportsIndex) -> Move:
     """The move of a legal action.
 
     >>> nl.encoding.decode(nl.Game(seed=7), 136)
@@ -85,7 +86,7 @@ def action_gains(game: Game | Position) -> NDArray[np.int8]:
     return gains
 
 
-def observe(game: Game | Position, player: int) -> NDArray[np.int8]:
+def observe(game: Game | Position, player: SupportsIndex) -> NDArray[np.int8]:
     """The position as one player sees it, in a flat array that loses nothing.
 
     >>> nl.encoding.observe(nl.Game(), 0).shape

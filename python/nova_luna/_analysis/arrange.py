@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from nova_luna._engine import backends
-from nova_luna._model.deck import Deck
-from nova_luna._model.display import Display
-from nova_luna._model.tiles import Tile
-from nova_luna._pickles import Recipe, recipe
-from nova_luna._support import checks
+from nova_luna._game.display import Display
+from nova_luna._pickles import Recipe, fields_recipe
+from nova_luna._values import checks
+from nova_luna._values.deck import Deck
+from nova_luna._values.tiles import Tile
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Arrangement:
     """Whether it is proven that no display of these tiles completes more tasks."""
 
     def __reduce__(self) -> Recipe:
-        return recipe("Arrangement", self.display, self.optimal)
+        return fields_recipe(self)
 
 
 def arrange(
@@ -50,6 +50,6 @@ def arrange(
         BackendError: The Rust extension is missing.
     """
     deck, seconds = Deck(tiles), checks.duration("seconds", seconds)
-    compiled, seed = deck._rows.compiled("rust"), checks.seed_or_random(seed)
+    compiled, seed = backends.compiled(deck, "rust"), checks.seed_or_random(seed)
     placed, optimal = backends.rust().arrange(compiled, seconds, seed)
     return Arrangement(Display({(x, y): deck[id] for id, x, y in placed}), optimal)

@@ -8,17 +8,17 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna._engine import rng
-from nova_luna._engine.moves import Move
-from nova_luna._model.asking import Stream
-from nova_luna._model.game import Game
-from nova_luna._model.position import Position
-from nova_luna._pickles import Recipe, recipe
+from nova_luna._engine import cancellation, rng
+from nova_luna._game.game import Game
+from nova_luna._game.position import Position
+from nova_luna._game.referee import Stream
+from nova_luna._pickles import Recipe, fields_recipe, recipe
+from nova_luna._progress import progress_bar
 from nova_luna._render.page import replay_html
 from nova_luna._render.review import page, picture, text
 from nova_luna._render.review.report import Report, Verdict
-from nova_luna._support import cancellation, checks
-from nova_luna._support.progress import ProgressBar
+from nova_luna._values import checks
+from nova_luna._values.moves import Move
 from nova_luna.bots import Search
 
 #: A number for each player.
@@ -52,7 +52,7 @@ class ReviewedMove:
     It is 0 where no tile was drawn."""
 
     def __reduce__(self) -> Recipe:
-        return recipe("ReviewedMove", self.player, self.move, self.best, self.loss, self.luck)
+        return fields_recipe(self)
 
 
 class Review:
@@ -128,7 +128,7 @@ class Review:
         Raises:
             SetupError: There is not one name for each player.
         """
-        return picture.review_svg(self._report(names), checks.flag("narrow", narrow))
+        return picture.review_svg(self._report(names), narrow)
 
     def to_html(self, *, names: Iterable[str] | None = None) -> str:
         """A self-contained page that steps through the game, with the chart and the verdicts.
@@ -142,8 +142,8 @@ class Review:
         return self._replay_page("Nova Luna", names)
 
     def _replay_page(self, title: str, names: Iterable[str] | None = None) -> str:
-        report, engine = self._report(names), self._game._steady_engine()
-        tiles, notes = self._game.deck._rows, page.notes(report)
+        report, engine = self._report(names), self._game._engine.copy()
+        tiles, notes = self._game.deck, page.notes(report)
         return replay_html(f"{title}: {report.title}", engine, tiles, report.scene.names, notes)
 
     def _report(self, names: Iterable[str] | None = None) -> Report:
@@ -207,7 +207,7 @@ def review(
     game, seed = _without_secrets(checks.instance("game", game, Game)), checks.seed_or_random(seed)
     search = Search() if search is None else checks.instance("search", search, Search)
     positions, outlooks = game.positions(), []
-    with ProgressBar(len(positions), progress, "positions") as advance:
+    with progress_bar(len(positions), progress, "positions") as advance:
         for position, move in zip_longest(positions, game.history):
             cancellation.check()
             outlooks.append(_outlook(position, move, search, seed))
@@ -224,7 +224,7 @@ def review(
 
 def _without_secrets(game: Game) -> Game:
     """A plain copy with the history and the names, over a made-up pile."""
-    copy = Game.from_json(game.determinize(0).to_json(), backend=game.backend)
+    copy = Game._of(game._setup, game._engine).determinize(0)
     if names := game._names_to_show():
         copy.metadata["names"] = names
     return copy

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from nova_luna import DeckWarning, NovaLunaError, __version__
 from nova_luna._cli import arrange, match, play, review, show, simulate, streams
 from nova_luna._engine import backends
-from nova_luna._support.words import printable
+from nova_luna._values.words import printable
 
 COMMANDS = {
     "simulate": simulate,

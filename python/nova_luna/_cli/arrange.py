@@ -6,9 +6,9 @@ import json
 import nova_luna
 from nova_luna._cli import options as shared
 from nova_luna._cli import overwriting, streams
-from nova_luna._engine.tiles import known_id
 from nova_luna._formats import files
 from nova_luna._render import text
+from nova_luna._values.deck import id_in
 
 ABOUT = "find the display of some tiles that completes the most tasks"
 
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     overwriting.check([options.deck], [options.svg])
     deck = shared.deck(options)
-    tiles = [deck[known_id(id, deck)] for id in options.ids or deck]
+    tiles = [deck[id_in(deck, id)] for id in options.ids or deck]
     best = nova_luna.arrange(tiles, seconds=options.seconds, seed=options.seed)
     completed, tasks = best.display.completed(), sum(len(tile.tasks) for tile in tiles)
     try:

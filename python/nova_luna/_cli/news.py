@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from nova_luna import Ending, Event, Game, Place
 from nova_luna._render import lines, text
 from nova_luna._render.text import Style
-from nova_luna._support.words import counted
+from nova_luna._values.words import counted
 
 #: Of the lines of news before a question, so many come at once. Two more may follow.
 _AT_ONCE = 5

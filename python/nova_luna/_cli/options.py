@@ -10,9 +10,9 @@ from nova_luna import STANDARD_DECK, Deck, SetupError
 from nova_luna._cli import overwriting
 from nova_luna._engine import backends
 from nova_luna._engine.bots import LISTED, NAMES
-from nova_luna._model import asking
-from nova_luna._model.asking import AnyBot
-from nova_luna._model.setups import Setup
+from nova_luna._game import referee
+from nova_luna._game.referee import AnyBot
+from nova_luna._game.setup import SetupArgs
 from nova_luna.bots import Search
 
 BOT_NAMES = f"{LISTED}, or your own as module:name"
@@ -60,8 +60,8 @@ def deck(options: argparse.Namespace) -> Deck:
     return STANDARD_DECK if options.deck is None else Deck.load(options.deck)
 
 
-def setup(options: argparse.Namespace) -> Setup:
-    return Setup(
+def setup(options: argparse.Namespace) -> SetupArgs:
+    return SetupArgs(
         discs=options.discs,
         first_game=options.first_game,
         deck=deck(options),
@@ -81,7 +81,7 @@ def bot(name: str, options: argparse.Namespace) -> AnyBot:
     if name == "search":
         return Search(iterations=options.iterations, seconds=options.seconds)
     if name in NAMES:
-        return asking.checked(name)
+        return referee.checked(name)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
         raise SetupError(f"{name!r} is no bot; choose {BOT_NAMES}")
@@ -90,7 +90,7 @@ def bot(name: str, options: argparse.Namespace) -> AnyBot:
     try:
         source = importlib.import_module(module)
         found = operator.attrgetter(attribute)(source)
-        loaded = asking.checked(found() if isinstance(found, type) else found)
+        loaded = referee.checked(found() if isinstance(found, type) else found)
     except Exception as error:
         raise SetupError(f"cannot load bot {name}: {type(error).__name__}: {error}") from None
     overwriting.check([getattr(source, "__file__", None)])

@@ -9,8 +9,8 @@ from nova_luna._cli import options as shared
 from nova_luna._cli import overwriting, streams
 from nova_luna._cli.terminal import Terminal
 from nova_luna._engine.bots import NAMES
-from nova_luna._support import checks
-from nova_luna._support.words import printable
+from nova_luna._values import checks
+from nova_luna._values.words import printable
 
 ABOUT = "play at the terminal, against bots or people, or solo"
 HUMAN = "human"
@@ -59,7 +59,7 @@ def _resumed(options: argparse.Namespace) -> tuple[Game, list[str]]:
     game = Game.load(options.resume, backend=options.backend)
     if options.seats:
         return game, options.seats
-    saved = game._own_fields().unknown.get("seats", [])
+    saved = game._unknown.get("seats", [])
     # A file never makes us import a module: that takes the user's word.
     if not isinstance(saved, list) or not _are_built_in(saved):
         raise FormatError(f"{options.resume}: name the seats again; it has {checks.shown(saved)}")
@@ -80,8 +80,7 @@ class Keeper:
 
     def __init__(self, game: Game, seats: list[str]) -> None:
         self.game, self.seats, self.path = game, seats, ""
-        fields = game._own_fields()
-        fields.unknown = fields.unknown | {"seats": seats}
+        game._unknown = game._unknown | {"seats": seats}
 
     def save(self, path: str | None = None, replace: str | None = None) -> str:
         """Saves to the same file as before, or from now on to a new one. Returns its path."""

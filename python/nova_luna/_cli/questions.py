@@ -32,7 +32,7 @@ class AnyMove:
         for id, group in itertools.groupby(numbered, lambda pair: _tile_id(pair[1])):
             entries = [f"{number:4}) {self._label(move):9}" for number, move in group]
             if id:
-                yield f"Take {style.face(self.game.deck._rows[id])} to x,y:"
+                yield f"Take {style.face(self.game.deck[id])} to x,y:"
             yield from map(str.rstrip, lines.flow(entries, min(style.width, text.WIDTH), ""))
 
     def _label(self, move: Move) -> str:
@@ -56,7 +56,7 @@ class WhichTile:
         scene, entries = self.game._scene(), []
         for number, moves in enumerate(self.choices(), 1):
             id = _tile_id(moves[0])
-            what = style.face(self.game.deck._rows[id]) if id else moves[0]
+            what = style.face(self.game.deck[id]) if id else moves[0]
             entries.append(f"{number}) {what} {_gain(self.game, moves)}".rstrip())
         later = map(style.face, scene.clockwise()[len(scene.offer) :])
         wheel = lines.flow(entries, style.width, " | ", "Offer: ")
@@ -81,7 +81,7 @@ class WhichCell:
             (move.x, move.y): [f"{number}){_gain(self.game, [move])}"]
             for number, move in enumerate(self.moves, 1)
         }
-        face = style.face(self.game.deck._rows[self.moves[0].tile_id])
+        face = style.face(self.game.deck[self.moves[0].tile_id])
         question = [f"Where does {face} go?"]
         player = self.game.current_player
         return screens.display(self.game._scene(), player, free, [], question, style, height)

@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     # These are slow to import, and the other commands and --help need not wait for them.
     from nova_luna._render.review.text import review_text
-    from nova_luna._simulation.threads import cores
+    from nova_luna._runs.schedule import cores
 
     is_piped = documents.STANDARD_OUTPUT in (options.svg, options.html)
     if options.json and is_piped:

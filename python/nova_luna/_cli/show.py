@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     documents.check(options)
-    with document.blame(options.file):
+    with document.located(options.file):
         content = files.read(options.file)
         is_position = document.parse(content).member("format").value == positions.FORMAT
         shown = Position.from_json(content) if is_position else Game.from_json(content)

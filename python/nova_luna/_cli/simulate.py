@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from nova_luna._cli import options as shared
-from nova_luna._engine import backends
-from nova_luna._engine.protocol import LAST_DISC
-from nova_luna._model import asking
-from nova_luna._support import checks
-from nova_luna._support.progress import ProgressBar
-from nova_luna._support.words import counted
+from nova_luna._engine.protocol import LAST_DISC, Columns
+from nova_luna._game import referee
+from nova_luna._progress import progress_bar
+from nova_luna._values import checks
+from nova_luna._values.limits import MAX_GAME_NUMBER
+from nova_luna._values.words import counted
 
 ABOUT = "play many games between bots, and sum them up"
 
@@ -44,11 +44,11 @@ def _summarize(options: argparse.Namespace) -> dict[str, Any]:
     # These import numpy, which the other commands and --help need not wait for.
     import numpy as np
 
-    from nova_luna._simulation import schedule
-    from nova_luna._simulation.run import MAX_GAMES, Run
-    from nova_luna._simulation.statistics import Tally
+    from nova_luna._runs import schedule
+    from nova_luna._runs.run import Run
+    from nova_luna._runs.statistics import Tally
 
-    games = checks.in_range("--games", options.games, 1, MAX_GAMES)
+    games = checks.in_range("--games", options.games, 1, MAX_GAME_NUMBER)
     bots = shared.bots(options.bots, options)
     players = len(bots) if options.players is None and len(bots) > 1 else options.players
     if players is not None:
@@ -56,27 +56,26 @@ def _summarize(options: argparse.Namespace) -> dict[str, Any]:
     run = Run.of(players, bots if len(bots) > 1 else bots[0], options.seed, shared.setup(options))
     wins = [Tally() for _ in run.bots]
     moves, placed, last_disc, score = Tally(), Tally(), Tally(), Tally()
+
+    def collect(numbers: range, columns: Columns) -> None:
+        for seat, tally in enumerate(wins):
+            tally.add(columns["winner"] == seat)
+        moves.add(columns["num_moves"])
+        placed.add((run.setup.discs - columns["discs_left"]).sum(axis=1))
+        endings = np.empty(len(numbers), np.int8)
+        run.setup.rules.endings(columns["discs_left"], endings)
+        last_disc.add(endings == LAST_DISC)
+        score.add(columns["score"])
+        advance(len(numbers))
+
     started = time.perf_counter()
-    with (
-        schedule.chunks(run, range(games), options.workers, None) as chunks,
-        ProgressBar(games, options.progress) as advance,
-    ):
-        for numbers, columns, _ in chunks:
-            for seat, tally in enumerate(wins):
-                tally.add(columns["winner"] == seat)
-            moves.add(columns["num_moves"])
-            placed.add((run.start.discs - columns["discs_left"]).sum(axis=1))
-            endings = np.empty(len(numbers), np.int8)
-            backends.load(run.backend).endings(columns["discs_left"], endings)
-            last_disc.add(endings == LAST_DISC)
-            if "score" in columns:
-                score.add(columns["score"])
-            advance(len(numbers))
+    with progress_bar(games, options.progress) as advance:
+        schedule.play(run, range(games), collect, options.workers)
     seconds, is_solo = time.perf_counter() - started, len(wins) == 1
     return {
         "games": games,
         "players": len(wins),
-        "bots": [asking.name(bot) for bot in run.bots],
+        "bots": [referee.name(bot) for bot in run.bots],
         "seed": str(run.seed),
         "wins": None if is_solo else [tally.total for tally in wins],
         "win_rates": None if is_solo else [tally.mean() for tally in wins],
@@ -86,7 +85,7 @@ def _summarize(options: argparse.Namespace) -> dict[str, Any]:
         "mean_moves": moves.mean(),
         "mean_discs_placed": placed.mean(),
         "endings": {"last_disc": last_disc.total, "out_of_tiles": games - last_disc.total},
-        "backend": run.backend,
+        "backend": run.setup.backend,
         "seconds": seconds,
         "games_per_second": games / seconds,
     }

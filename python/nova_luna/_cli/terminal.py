@@ -10,13 +10,13 @@ from nova_luna import Game, IllegalMoveError, Move, NovaLunaError, Place
 from nova_luna._cli import hints, news, screens, streams
 from nova_luna._cli.questions import AnyMove, Question, WhichCell, WhichTile
 from nova_luna._cli.screens import Page
-from nova_luna._engine.moves import parse_move
-from nova_luna._model import asking
-from nova_luna._model.asking import AnyBot
+from nova_luna._game import referee
+from nova_luna._game.referee import AnyBot
 from nova_luna._render import lines, text
-from nova_luna._support import checks
-from nova_luna._support.errors import FormatError
-from nova_luna._support.words import printable
+from nova_luna._values import checks
+from nova_luna._values.errors import FormatError
+from nova_luna._values.moves import parse_move
+from nova_luna._values.words import printable
 from nova_luna.bots import Search
 
 HOW_TO_MOVE = "Type a choice's number, or a move such as 17@2,-1 (tile 17 to x=2, y=-1). Or:"
@@ -74,7 +74,7 @@ class Terminal:
             while not self.game.is_over:
                 if (bot := self.bots[self.game.current_player]) is not None:
                     self._move(
-                        asking.ask(bot, self.game, seed, len(self.game.history), "this game")
+                        referee.ask(bot, self.game, seed, len(self.game.history), "this game")
                     )
                 elif not self._take_turn():
                     return
@@ -221,7 +221,7 @@ class Terminal:
     def _hints(self, question: Question) -> list[str]:
         if isinstance(self.adviser, Search):
             return hints.rated(question, self.adviser.rate(self.game))
-        move = asking.ask(self.adviser, self.game, checks.seed_or_random(None), 0, "a hint")
+        move = referee.ask(self.adviser, self.game, checks.seed_or_random(None), 0, "a hint")
         return [hints.plain(question, move)]
 
     def _log(self) -> list[str]:

@@ -1,15 +1,17 @@
 """The choice between the Rust core and its Python twin."""
 
 import os
-from collections.abc import Iterable
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
+from typing import cast
 
-from nova_luna._engine.moves import move_of
+from nova_luna._engine import cancellation
 from nova_luna._engine.protocol import Backend, Engine, EngineDeck, Layout, RustBackend
-from nova_luna._engine.tiles import TileRow
-from nova_luna._support import cancellation, checks
-from nova_luna._support.errors import BackendError, SetupError
+from nova_luna._values import checks
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import BackendError, SetupError
+from nova_luna._values.moves import move_of
 
 NAMES = ("rust", "python")
 
@@ -31,7 +33,7 @@ def load(name: str) -> Backend:
 @cache
 def rust() -> RustBackend:
     try:
-        import nova_luna._native as native
+        native = cast(RustBackend, import_module("nova_luna._native"))
     except ImportError as error:
         broken = (
             "Only the Python twin works, and NOVA_LUNA_BACKEND=python chooses it. "
@@ -90,21 +92,15 @@ def choose(name: str | None) -> str:
     return BACKEND if name is None else _checked("backend", name)
 
 
-class DeckRows(dict[int, TileRow]):
-    """A deck's tiles by id, and each backend's own form of them, made on first use."""
-
-    def __init__(self, tiles: Iterable[TileRow]) -> None:
-        super().__init__((tile.id, tile) for tile in tiles)
-        self._compiled: dict[str, EngineDeck] = {}
-
-    def compiled(self, backend: str) -> EngineDeck:
-        if backend not in self._compiled:
-            self._compiled[backend] = load(backend).Deck(list(self.values()))
-        return self._compiled[backend]
+def compiled(deck: Deck, backend: str) -> EngineDeck:
+    """A backend's own form of a deck."""
+    if backend not in deck._compiled:
+        deck._compiled[backend] = load(backend).Deck(list(deck.values()))
+    return cast(EngineDeck, deck._compiled[backend])
 
 
-def position_on(backend: str, engine: Engine, deck: DeckRows) -> Engine:
+def position_on(backend: str, engine: Engine, deck: Deck) -> Engine:
     """The position of an engine, on any backend."""
-    moved = load(backend).Game.from_layout(deck.compiled(backend), engine.discs, Layout.of(engine))
+    moved = load(backend).Game.from_layout(compiled(deck, backend), engine.discs, Layout.of(engine))
     assert not isinstance(moved, tuple)
     return moved

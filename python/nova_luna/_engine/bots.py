@@ -1,18 +1,50 @@
 """The built-in bots, by their names, on the protocol."""
 
-from nova_luna._engine import backends
-from nova_luna._engine.backends import DeckRows
-from nova_luna._engine.levels import LEVELS
-from nova_luna._engine.moves import Move, move_of
-from nova_luna._engine.protocol import GREEDY_BOT, RANDOM_BOT, Engine
-from nova_luna._support.errors import IllegalMoveError
+from typing import NamedTuple, TypeAlias
 
+from nova_luna._engine import rng
+from nova_luna._engine.protocol import GREEDY_BOT, RANDOM_BOT, Engine
+from nova_luna._engine.search import OVER, analyze
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import IllegalMoveError
+from nova_luna._values.moves import Move, move_of
+
+#: A built-in bot with its defaults, or the iterations of a search.
+Mover: TypeAlias = str | int
+
+
+class Mixture(NamedTuple):
+    """A level leaves every move to one of two neighboring bots, which makes even steps."""
+
+    weaker: Mover
+    stronger: Mover
+    #: The stronger one's share of the moves.
+    percent: int
+
+    def pick(self, bits: int) -> Mover:
+        # The bot gets these bits too, and its move must not go with the pick.
+        return self.stronger if rng.below(rng.output(bits, 0), 100) < self.percent else self.weaker
+
+
+#: benchmarks/levels.py measures the steps, for docs/bots.md. Run it after any change to the search.
+_MIXTURES = [
+    Mixture("random", "greedy", 50),
+    Mixture("random", "greedy", 73),
+    Mixture("random", "greedy", 100),
+    Mixture("greedy", 1, 23),
+    Mixture("greedy", 1, 44),
+    Mixture("greedy", 1, 65),
+    Mixture("greedy", 1, 84),
+    Mixture("greedy", 1, 100),
+    Mixture(1, 20, 100),
+    Mixture(20, "search", 100),
+]
+LEVELS = {f"level-{level}": mixture for level, mixture in enumerate(_MIXTURES, 1)}
 #: The bots that both engines can play without Python's help, and the numbers they know them by.
 KINDS = {"random": RANDOM_BOT, "greedy": GREEDY_BOT}
 NAMES = (*KINDS, "search", *LEVELS)
 #: The names, as a message lists them.
 LISTED = f"{', '.join(KINDS)}, search, level-1 to level-{len(LEVELS)}"
-_OVER = "the game is over, so there is no move to choose"
 
 
 def searches(name: str) -> bool:
@@ -20,7 +52,7 @@ def searches(name: str) -> bool:
     return (LEVELS[name].stronger if name in LEVELS else name) not in KINDS
 
 
-def choose(name: str, engine: Engine, deck: DeckRows, bits: int) -> Move:
+def choose(name: str, engine: Engine, deck: Deck, bits: int) -> Move:
     """The move of a bot with its defaults."""
     player = LEVELS[name].pick(bits) if name in LEVELS else name
     if isinstance(player, int):
@@ -29,42 +61,5 @@ def choose(name: str, engine: Engine, deck: DeckRows, bits: int) -> Move:
         return analyze(engine, deck, bits)[0][0]
     packed = engine.choose(KINDS[player], bits)
     if packed is None:
-        raise IllegalMoveError(_OVER)
+        raise IllegalMoveError(OVER)
     return move_of(packed)
-
-
-def analyze(
-    engine: Engine,
-    deck: DeckRows,
-    bits: int,
-    iterations: int | None = None,
-    seconds: float | None = None,
-    workers: int = 1,
-) -> list[tuple[Move, float]]:
-    """The legal moves, best first, each with the search's value."""
-    values = backends.rust().analyze(_unfinished(engine, deck), iterations, seconds, workers, bits)
-    return [(move_of(packed), value) for packed, value in values]
-
-
-def rate(
-    engine: Engine,
-    deck: DeckRows,
-    moves: list[Move],
-    bits: int,
-    iterations: int | None,
-    seconds: float | None,
-    workers: int,
-) -> list[tuple[float, bool, tuple[Move, ...], list[float]]]:
-    """For each legal move named, best first: its value, proof, line, and each seat's chance."""
-    position, packed = _unfinished(engine, deck), [move._packed for move in moves]
-    rows = backends.rust().rate(position, packed, iterations, seconds, workers, bits)
-    return [
-        (value, proven, tuple(map(move_of, line)), chances) for value, proven, line, chances in rows
-    ]
-
-
-def _unfinished(engine: Engine, deck: DeckRows) -> Engine:
-    position = backends.position_on("rust", engine.position(), deck)
-    if position.is_over:
-        raise IllegalMoveError(_OVER)
-    return position

@@ -1,15 +1,17 @@
 """What a backend offers. `_native` and `pure` both implement it, with equal results.
 
 A backend trusts the types and ranges of its arguments, which the layers above have checked. It
-takes moves packed, and answers with a number where the rules refuse something.
+takes moves packed, and answers with a number where the rules refuse something. Each call is whole:
+neither another thread nor Ctrl-C meets half of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
-from nova_luna._engine.moves import Move
-from nova_luna._engine.tiles import TileRow
+from nova_luna._values.moves import Move
+from nova_luna._values.reports import EventRow
+from nova_luna._values.tiles import Tile
 
 Cell: TypeAlias = tuple[int, int]
 #: A tile's id and the index of one of its tasks.
@@ -18,16 +20,14 @@ TaskRef: TypeAlias = tuple[int, int]
 PlacedRow: TypeAlias = tuple[int, int, int]
 #: A player's time, their discs left, and their placed rows, each packed as `PLACED`.
 SeatRow: TypeAlias = tuple[int, int, bytes]
-#: The player, the packed move, the tasks completed, the discs placed, and the ids drawn.
-EventRow: TypeAlias = tuple[int, int, list[TaskRef], int, list[int]]
 #: The first tile of each tile's chain, each tile's support, the completed tasks, the free cells.
 SummaryRow: TypeAlias = tuple[list[int], list[list[int]], list[TaskRef], list[Cell]]
 #: A tile's id, a task's index, its missing dots, and whether it is completed and blocked.
 StatusRow: TypeAlias = tuple[int, int, list[int], bool, bool]
 #: A C-contiguous numpy array. Naming its real type would import numpy with the package.
 Array: TypeAlias = Any
-#: Some of `shapes.COLUMNS`, with a row for each game. With `completed` come all of
-#: `shapes.MOVE_COLUMNS`, whose first rows get the moves of one game after another.
+#: Some of `shapes.COLUMNS`, with a row for each game. Some of `shapes.MOVE_COLUMNS` may
+#: come with them, whose first rows get the moves of one game after another.
 Columns: TypeAlias = dict[str, Array]
 #: A `LayoutError`, and the numbers that it names.
 Refused: TypeAlias = tuple[int, list[int]]
@@ -84,7 +84,7 @@ class Layout(NamedTuple):
 
 
 class EngineDeck(Protocol):
-    def __init__(self, tiles: Sequence[TileRow]) -> None: ...
+    def __init__(self, tiles: Sequence[Tile]) -> None: ...
     def worst_score(self) -> int:
         """A score that no solo game with this deck exceeds."""
 
@@ -93,7 +93,7 @@ class EngineDeck(Protocol):
 
 
 class Engine(Protocol):
-    """One game, with its history. Each call sees a whole position, whatever other threads do."""
+    """One game, with its history."""
 
     def __init__(
         self, deck: Any, num_players: int, discs: int, top: Sequence[int], seed: int
@@ -104,6 +104,14 @@ class Engine(Protocol):
     def copy(self) -> Self: ...
     def position(self) -> Self:
         """A copy without history, whose pile is sorted."""
+
+    def start(self) -> Self | None:
+        """The position that the game began from, if it did not begin with a deal."""
+
+    def replace(self, before: Self, after: Self) -> bool:
+        """Becomes a copy of `after`, if it still has the history and the pile of `before`."""
+
+    def set_seed(self, seed: int | None) -> None: ...
 
     @property
     def num_players(self) -> int: ...
@@ -128,8 +136,8 @@ class Engine(Protocol):
     @property
     def score(self) -> int | None: ...
     @property
-    def footprint(self) -> int:
-        """About how many bytes the game takes once it is played to its end."""
+    def seed(self) -> int | None:
+        """The seed that shuffled the pile, until `deal` or `determinize`."""
 
     def turn_order(self) -> list[int]: ...
     def ranking(self) -> list[int]: ...
@@ -146,6 +154,7 @@ class Engine(Protocol):
         """Those of the player to move, in reading order."""
 
     def last_event(self) -> EventRow | None: ...
+    def events(self) -> list[EventRow]: ...
     def describe(self, skipped: int, out: Columns) -> None:
         """Writes one row. The first `skipped` moves do not count."""
 
@@ -181,6 +190,7 @@ class BatchEngine(Protocol):
     """
 
     def __init__(self, games: Sequence[Any], seed: int) -> None: ...
+    def __len__(self) -> int: ...
     @classmethod
     def dealt(cls, model: Any, size: int, seed: int) -> Self: ...
     def row(self, index: int) -> tuple[Engine, int, int]:
@@ -218,10 +228,10 @@ class Backend(Protocol):
     @property
     def PHASE_DISCS(self) -> int: ...
     def starting_discs(self, num_players: int, first_game: bool) -> int | None: ...
-    def summarize(self, tiles: Sequence[tuple[TileRow, int, int]]) -> SummaryRow:
+    def summarize(self, tiles: Sequence[tuple[Tile, int, int]]) -> SummaryRow:
         """The first tile lies at 0,0, and each later one touches an earlier one."""
 
-    def progress(self, tiles: Sequence[tuple[TileRow, int, int]]) -> list[StatusRow]: ...
+    def statuses(self, tiles: Sequence[tuple[Tile, int, int]]) -> list[StatusRow]: ...
     def endings(self, discs_left: Array, out: Array) -> None:
         """Writes the ending of each finished game as `int8`, from its row of discs left."""
 
@@ -238,18 +248,9 @@ class Backend(Protocol):
 
 
 class RustBackend(Backend, Protocol):
-    """The extension, which adds the searches. They have no twin."""
+    """The extension, which adds what has no twin. `search` has its calls for the search."""
 
-    def analyze(
-        self, game: Any, iterations: int | None, seconds: float | None, workers: int, seed: int
-    ) -> list[tuple[int, float]]: ...
-    def rate(
-        self,
-        game: Any,
-        moves: list[int],
-        iterations: int | None,
-        seconds: float | None,
-        workers: int,
-        seed: int,
-    ) -> list[tuple[float, bool, list[int], list[float]]]: ...
+    def connect(self, move_of: Callable[[int], Move], check_cancelled: Callable[[], None]) -> None:
+        """Hands it the two Python functions that it calls."""
+
     def arrange(self, deck: Any, seconds: float, seed: int) -> tuple[list[PlacedRow], bool]: ...

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from functools import cache
 
-from nova_luna._engine.limits import MAX_PLAYERS, MAX_TASKS
 from nova_luna._engine.protocol import Columns
+from nova_luna._values.limits import MAX_PLAYERS, MAX_TASKS
 
 #: The columns that tell how games stand, each with its dtype and what it has an entry for. A
 #: winner, a score or an owner that does not exist is -1.
@@ -34,6 +34,8 @@ MOVE_COLUMNS = {
     "offer_1": "int16",
     "offer_2": "int16",
 }
+#: Those of them that spell the moves. An engine fills these, or all of them and `completed`.
+SPELLING = ("kind", "tile", "x", "y")
 
 
 def empty_columns(names: Iterable[str], rows: int, num_players: int, deck_size: int) -> Columns:
@@ -43,7 +45,14 @@ def empty_columns(names: Iterable[str], rows: int, num_players: int, deck_size: 
     return {
         name: np.empty((rows, *(sizes[axis] for axis in COLUMNS[name][1])), COLUMNS[name][0])
         for name in names
+        if name in COLUMNS
     }
+
+
+def empty_moves(names: Iterable[str], rows: int) -> Columns:
+    import numpy as np
+
+    return {name: np.empty(rows, MOVE_COLUMNS[name]) for name in names if name in MOVE_COLUMNS}
 
 
 def max_cells(deck_size: int) -> int:

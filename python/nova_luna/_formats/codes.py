@@ -3,30 +3,28 @@
 import base64
 import re
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
-from nova_luna._engine.limits import SLOTS
 from nova_luna._engine.protocol import Cell, Layout, PlacedRow
-from nova_luna._engine.tiles import TileRow
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import SLOTS
 
 VERSION = 1
 LONGEST = 300
 _SEAT, _DISCS, _MOON, _NOTE = 2, 7, 4, 14
 _DAMAGED = "the code is cut or mistyped"
 
-Tiles = Mapping[int, TileRow]
 
-
-def write(layout: Layout, discs: int, tiles: Tiles) -> str:
+def write(layout: Layout, discs: int, tiles: Deck) -> str:
     bits = "".join(f"{value:0{width}b}" for value, width in _fields(layout, discs, tiles))
     bits += "0" * (-len(bits) % 8)
     data = _fingerprint(tiles) + int(bits, 2).to_bytes(len(bits) // 8)
     return f"{VERSION}{base64.urlsafe_b64encode(data + _check(data)).decode().rstrip('=')}"
 
 
-def read(code: str, tiles: Tiles) -> tuple[Layout, int]:
+def read(code: str, tiles: Deck) -> tuple[Layout, int]:
     """The layout, and the discs that each player started with."""
     if len(code) > LONGEST:
         raise FormatError(f"a code has at most {LONGEST} characters, not {len(code):,}")
@@ -54,8 +52,8 @@ def _check(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4)
 
 
-def _fingerprint(tiles: Tiles) -> bytes:
-    return _check("".join(f"{tile.id} {tile.face()}\n" for tile in tiles.values()).encode())
+def _fingerprint(tiles: Deck) -> bytes:
+    return _check("".join(f"{tile.id} {tile}\n" for tile in tiles.values()).encode())
 
 
 def _walk(is_taken: Callable[[Cell], bool]) -> Iterator[Cell]:
@@ -69,7 +67,7 @@ def _walk(is_taken: Callable[[Cell], bool]) -> Iterator[Cell]:
             ]
 
 
-def _fields(layout: Layout, discs: int, tiles: Tiles) -> Iterator[tuple[int, int]]:
+def _fields(layout: Layout, discs: int, tiles: Deck) -> Iterator[tuple[int, int]]:
     """Each number with its width in bits."""
     ranks, width = {id: rank for rank, id in enumerate(tiles)}, (len(tiles) - 1).bit_length()
 

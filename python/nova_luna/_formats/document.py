@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from nova_luna._formats import files
-from nova_luna._support import checks
-from nova_luna._support.errors import FormatError, IllegalMoveError, SetupError
+from nova_luna._values import checks
+from nova_luna._values.errors import FormatError, IllegalMoveError, SetupError
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ _KINDS = {
 
 
 @contextlib.contextmanager
-def blame(place: str) -> Iterator[None]:
+def located(place: str) -> Iterator[None]:
     """Turns what the library refuses into a `FormatError` that says where it stood."""
     try:
         yield

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from nova_luna._support.errors import FormatError
+from nova_luna._values.errors import FormatError
 
 T = TypeVar("T")
 

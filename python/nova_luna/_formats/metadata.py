@@ -5,8 +5,8 @@ from typing import Any
 
 from nova_luna._formats.document import MAX_DEPTH, MAX_DIGITS
 from nova_luna._formats.files import MAX_SIZE
-from nova_luna._support.checks import shown, wrong_type
-from nova_luna._support.errors import SetupError
+from nova_luna._values.checks import shown, wrong_type
+from nova_luna._values.errors import SetupError
 
 
 def check(metadata: object) -> None:

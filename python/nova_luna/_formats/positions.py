@@ -1,17 +1,51 @@
-"""The JSON of a position."""
+"""The JSON of a position, and of the deck inside it."""
 
-from collections.abc import Container, Iterable
 from typing import Any
 
-from nova_luna._engine.limits import MAX_PLAYERS, MAX_TILES, SLOTS
 from nova_luna._engine.protocol import Cell, Engine, Layout, PlacedRow
-from nova_luna._engine.tiles import TileRow, known_id
-from nova_luna._formats import tiles
-from nova_luna._formats.document import Field, blame
-from nova_luna._support.errors import FormatError
+from nova_luna._formats.document import Field, located
+from nova_luna._values.checks import shown
+from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_PLAYERS, MAX_TASKS, MAX_TILES, SLOTS
+from nova_luna._values.tiles import COLOR_NAMES, Tile
 
 FORMAT = "nova-luna-position"
 VERSION = 1
+STANDARD = "standard"
+
+
+def write_deck(deck: Deck) -> str | list[dict[str, Any]]:
+    return STANDARD if deck == STANDARD_DECK else _write_tiles(deck)
+
+
+def _write_tiles(deck: Deck) -> list[dict[str, Any]]:
+    return [
+        {"id": t.id, "color": COLOR_NAMES[t.color], "cost": t.cost, "tasks": [*map(str, t.tasks)]}
+        for t in deck.values()
+    ]
+
+
+def read_deck(field: Field) -> Deck:
+    if field.value == STANDARD:
+        return STANDARD_DECK
+    if not isinstance(field.value, list) or not field.value:
+        found = shown(field.value)
+        raise FormatError(f"{field.path} must be {STANDARD!r} or a list of tiles, not {found}")
+    tiles = [_read_tile(entry) for entry in field.items(MAX_TILES)]
+    with located(field.path):
+        deck = Deck(tiles)
+    return STANDARD_DECK if deck == STANDARD_DECK else deck
+
+
+def _read_tile(field: Field) -> Tile:
+    id, cost = field.member("id").of(int), field.member("cost").of(int)
+    color = field.member("color").of(str)
+    tasks = [task.of(str) for task in field.member("tasks").items(MAX_TASKS)]
+    with located(field.path):
+        if color not in COLOR_NAMES:
+            raise FormatError(f"{shown(color)} is none of the colors {', '.join(COLOR_NAMES)}")
+        return Tile(id, COLOR_NAMES.index(color), cost, tasks)
 
 
 def write_layout(layout: Layout) -> dict[str, Any]:
@@ -27,9 +61,9 @@ def write_layout(layout: Layout) -> dict[str, Any]:
     }
 
 
-def write_essentials(engine: Engine, deck: Iterable[TileRow] | None) -> dict[str, Any]:
+def write_essentials(engine: Engine, deck: Deck) -> dict[str, Any]:
     """The fields that a reader needs."""
-    setup = {"discs": engine.discs, "deck": tiles.write(deck)}
+    setup = {"discs": engine.discs, "deck": write_deck(deck)}
     return {"format": FORMAT, "version": VERSION, **setup, **write_layout(Layout.of(engine))}
 
 
@@ -52,14 +86,14 @@ def _write_derived(engine: Engine) -> dict[str, Any]:
     }
 
 
-def write(engine: Engine, deck: Iterable[TileRow]) -> dict[str, Any]:
-    return write_essentials(engine, deck) | _write_derived(engine)
+def write(engine: Engine, deck: Deck) -> dict[str, Any]:
+    return write_essentials(engine, deck) | {"deck": _write_tiles(deck)} | _write_derived(engine)
 
 
-def read_layout(fields: Field, ids: Container[int]) -> Layout:
-    """Its displays are in the order of the text, and hold only these ids."""
+def read_layout(fields: Field, deck: Deck) -> Layout:
+    """Its displays are in the order of the text, and hold only tiles of the deck."""
     return Layout(
-        [_read_display(display, ids) for display in fields.member("displays").items(MAX_PLAYERS)],
+        [_read_display(display, deck) for display in fields.member("displays").items(MAX_PLAYERS)],
         [slot.optional(int) for slot in fields.member("wheel").items(SLOTS)],
         fields.member("moon").of(int),
         [player.of(int) for player in fields.member("turn_order").items(MAX_PLAYERS)],
@@ -73,12 +107,12 @@ def check_derived(fields: Field, engine: Engine) -> None:
             raise FormatError(f"{name} contradicts the tiles; correct it, or leave it out")
 
 
-def _read_display(field: Field, ids: Container[int]) -> list[PlacedRow]:
+def _read_display(field: Field, deck: Deck) -> list[PlacedRow]:
     cells: dict[Cell, int] = {}
     for entry in field.items(MAX_TILES):
         id, x, y = (entry.member(name).of(int) for name in ("tile", "x", "y"))
-        with blame(entry.path):
+        with located(entry.path):
             if (x, y) in cells:
                 raise FormatError(f"cell {x},{y} holds two tiles")
-            cells[x, y] = known_id(id, ids)
+            cells[x, y] = id_in(deck, id)
     return [(id, x, y) for (x, y), id in cells.items()]

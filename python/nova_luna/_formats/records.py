@@ -1,17 +1,16 @@
 """The JSON of a saved game."""
 
 import re
-from collections.abc import Container
 from typing import Any, NamedTuple
 
-from nova_luna._engine.limits import MAX_PLAYERS, MAX_TILES
-from nova_luna._engine.moves import Move, parse_move
 from nova_luna._engine.protocol import Layout
-from nova_luna._engine.tiles import TileRow
-from nova_luna._formats import document, files, metadata, positions, tiles
-from nova_luna._formats.document import Field, blame
-from nova_luna._support import checks
-from nova_luna._support.errors import FormatError
+from nova_luna._formats import document, files, metadata, positions
+from nova_luna._formats.document import Field, located
+from nova_luna._values import checks
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_PLAYERS, MAX_TILES
+from nova_luna._values.moves import Move, parse_move
 
 FORMAT = "nova-luna-game"
 VERSION = 1
@@ -20,8 +19,7 @@ VERSION = 1
 class Record(NamedTuple):
     num_players: int
     discs: int
-    #: None stands for the standard deck.
-    tiles: list[TileRow] | None
+    deck: Deck
     #: The position that the game began from, if it did not begin with a deal.
     start: Layout | None
     seed: int | None
@@ -49,7 +47,7 @@ def _fields(record: Record) -> dict[str, Any]:
         "version": VERSION,
         "num_players": record.num_players,
         "discs": record.discs,
-        "deck": tiles.write(record.tiles),
+        "deck": positions.write_deck(record.deck),
         "start": record.start and positions.write_layout(record.start),
         # JavaScript would round a number of 64 bits.
         "seed": None if record.seed is None else str(record.seed),
@@ -58,15 +56,14 @@ def _fields(record: Record) -> dict[str, Any]:
     }
 
 
-def read(text: str | bytes, standard_ids: Container[int]) -> Record:
+def read(text: str | bytes) -> Record:
     fields = document.load(text, FORMAT, VERSION)
     num_players, discs = fields.member("num_players").of(int), fields.member("discs").of(int)
-    with blame(""):
+    with located(""):
         checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
-    deck, start = tiles.read(fields.member("deck")), None
+    deck, start = positions.read_deck(fields.member("deck")), None
     if fields.member("start").value is not None:
-        ids = standard_ids if deck is None else {tile.id for tile in deck}
-        start = positions.read_layout(fields.member("start"), ids)
+        start = positions.read_layout(fields.member("start"), deck)
         if len(start.displays) != num_players:
             raise FormatError(f"start must have {num_players} displays, one for each player")
     pile = [id.of(int) for id in fields.member("pile").items(MAX_TILES)]
@@ -88,7 +85,7 @@ def check_pile(record: Record, size: int) -> None:
 
 def _read_move(field: Field) -> Move:
     text = field.of(str)
-    with blame(field.path):
+    with located(field.path):
         return parse_move(text)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from nova_luna._engine.tiles import LETTERS, TileRow, spell_task
 from nova_luna._render import lines, text
 from nova_luna._render.scene import Board
 from nova_luna._render.text import Labels, Style
+from nova_luna._values.tiles import LETTERS, Tile
 
 
 class Part(NamedTuple):
@@ -52,9 +52,9 @@ def parts(board: Board, labels: Labels, style: Style, height: int) -> list[Part]
 def _shortened(board: Board, arrange: Callable[[list[str]], list[str]]) -> Labels:
     """Labels made from each tile's color and open tasks."""
 
-    def words(tile: TileRow) -> list[str]:
+    def words(tile: Tile) -> list[str]:
         tasks = (t for i, t in enumerate(tile.tasks) if (tile.id, i) not in board.completed)
-        return [f"[{LETTERS[tile.color]}]", *map(spell_task, tasks)]
+        return [f"[{LETTERS[tile.color]}]", *map(str, tasks)]
 
     return {cell: arrange(words(tile)) for cell, tile in board.cells.items()}
 

@@ -8,13 +8,13 @@ from importlib.resources import files
 from string import Template
 from typing import NamedTuple
 
-from nova_luna._engine.moves import Place, move_of
-from nova_luna._engine.protocol import Engine, EventRow
-from nova_luna._engine.tiles import TileRow
-from nova_luna._render import prose
+from nova_luna._engine.protocol import Engine
 from nova_luna._render.scene import Scene, scene_of
 from nova_luna._render.table import headline, table_svg
 from nova_luna._render.widths import fitted
+from nova_luna._values.deck import Deck
+from nova_luna._values.moves import Place
+from nova_luna._values.reports import Event
 
 #: The room for a name in a caption, in units of the font's size.
 _NAME = 30
@@ -42,7 +42,7 @@ _NO_NOTES = Notes()
 def replay_html(
     title: str,
     engine: Engine,
-    tiles: Mapping[int, TileRow],
+    deck: Deck,
     names: Sequence[str] | None,
     notes: Notes = _NO_NOTES,
 ) -> str:
@@ -51,11 +51,11 @@ def replay_html(
     parts: dict[_Part, int] = {}
     frames = []
     for step in range(len(engine.history()), -1, -1):
-        scene = scene_of(engine, tiles, names, notes.previews.get(step))
+        scene = scene_of(engine, deck, names, notes.previews.get(step))
         wide, narrow = (_store(table_svg(scene, narrow), parts) for narrow in (False, True))
-        caption = escape(
-            f"{_caption(scene, engine.last_event())} {notes.remarks.get(step, '')}".rstrip()
-        )
+        row = engine.last_event()
+        caption = _caption(scene, Event._of(row, deck) if row else None)
+        caption = escape(f"{caption} {notes.remarks.get(step, '')}".rstrip())
         frames.append(f'<template data-wide="{wide}" data-narrow="{narrow}">{caption}</template>')
         engine.undo()
     return template.substitute(
@@ -68,23 +68,20 @@ def replay_html(
     )
 
 
-def _caption(scene: Scene, event: EventRow | None) -> str:
-    words = "The start."
-    if event:
-        player, packed, completed, discs, drawn = event
-        who = fitted(prose.name(player, scene.names), _NAME)
-        words = prose.event(who, move_of(packed), len(completed), discs, len(drawn))
+def _caption(scene: Scene, event: Event | None) -> str:
+    names = scene.names and [fitted(name, _NAME) for name in scene.names]
+    words = event.describe(names=names) if event else "The start."
     return f"{words} {scene.reason}. {headline(scene, _NAME)}." if scene.reason else words
 
 
-def _store(svg: str, parts: dict[_Part, int]) -> int:
+def _store(picture: str, parts: dict[_Part, int]) -> int:
     """Adds a picture to the parts, and gives its number.
 
     One move changes little of a picture, so keeping each element once makes the page small.
     """
     groups: list[list[int]] = [[]]
     # JSON need not escape single quotes.
-    for leaf, closing, opening in _TOKEN.findall(svg.replace('"', "'")):
+    for leaf, closing, opening in _TOKEN.findall(picture.replace('"', "'")):
         if opening:
             groups.append([])
         token = leaf or closing or opening

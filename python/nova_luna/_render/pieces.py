@@ -4,11 +4,11 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from nova_luna._engine.protocol import Cell, TaskRef
-from nova_luna._engine.tiles import TaskRow, TileRow
-from nova_luna._render import shapes
+from nova_luna._render import svg
 from nova_luna._render.scene import Board
-from nova_luna._render.shapes import Picture, box, circle, element, moved, symbol, text
-from nova_luna._support.words import counted
+from nova_luna._render.svg import Picture, box, circle, element, moved, symbol, text
+from nova_luna._values.tiles import Task, Tile
+from nova_luna._values.words import counted
 
 #: The side of a tile, the step from one cell to the next, and the room for coordinates.
 SIDE, STEP, AXIS = 72, 75, 26
@@ -21,52 +21,52 @@ _DOT_OFFSETS = (
 )
 
 
-def tile_svg(tile: TileRow) -> str:
-    return shapes.document(Picture(draw_tile(tile), SIDE, SIDE), f"Tile {tile.id}: {tile.face()}")
+def tile_svg(tile: Tile) -> str:
+    return svg.document(Picture(draw_tile(tile), SIDE, SIDE), f"Tile {tile.id}: {tile}")
 
 
 def display_svg(board: Board) -> str:
     grid = draw_display(board)
     width, height = grid.width + 20, grid.height + 16
-    body = box(0, 0, width, height, rx=12, fill=shapes.PANEL) + moved(grid.body, 6, 2)
+    body = box(0, 0, width, height, rx=12, fill=svg.PANEL) + moved(grid.body, 6, 2)
     label = f"A display of {counted(len(board.cells), 'tile')}"
-    return shapes.document(Picture(body, width, height), label)
+    return svg.document(Picture(body, width, height), label)
 
 
-def draw_tile(tile: TileRow, completed: Collection[TaskRef] = ()) -> str:
+def draw_tile(tile: Tile, completed: Collection[TaskRef] = ()) -> str:
     return _draw_tile(tile, tuple((tile.id, i) in completed for i in range(len(tile.tasks))))
 
 
 # A replay draws the same tiles for every move.
 @lru_cache(maxsize=512)
-def _draw_tile(tile: TileRow, done: tuple[bool, ...]) -> str:
+def _draw_tile(tile: Tile, done: tuple[bool, ...]) -> str:
     """The symbol, cost and id in one corner, and a task in each of the others."""
-    parts = [element("title", f"Tile {tile.id}: {tile.face()}"), _draw_face(tile)]
+    parts = [element("title", f"Tile {tile.id}: {tile}"), _draw_face(tile)]
     for index, (task, (x, y)) in enumerate(zip(tile.tasks, _TASK_CENTERS, strict=False)):
         body = _draw_disc(x, y) if done[index] else _draw_task(task, x, y)
         parts.append(element("g", body, data_task=f"{tile.id},{index}"))
     return element("g", "".join(parts), data_tile=tile.id)
 
 
-def _draw_face(tile: TileRow) -> str:
-    ink = shapes.INKS[tile.color]
+def _draw_face(tile: Tile) -> str:
+    ink = svg.INKS[tile.color]
     return (
-        box(0, 0, SIDE, SIDE, rx=9, fill=shapes.FILLS[tile.color])
+        box(0, 0, SIDE, SIDE, rx=9, fill=svg.FILLS[tile.color])
         + symbol(tile.color, 11, 14, 5, ink)
         + text(tile.cost, 26.5, 14, 19 if tile.cost < 10 else 13, ink, font_weight=700)
         + text(f"#{tile.id}", 19, 29.5, 9.5 if tile.id < 1000 else 8, ink)
     )
 
 
-def _draw_task(task: TaskRow, x: float, y: float) -> str:
+def _draw_task(task: Task, x: float, y: float) -> str:
     colors = [color for color, count in enumerate(task) for _ in range(count)]
     radius = (6.5, 5, 4.8, 4.4)[len(colors) - 1]
     dots = "".join(
-        symbol(color, x + dx, y + dy, radius, shapes.FILLS[color])
+        symbol(color, x + dx, y + dy, radius, svg.FILLS[color])
         for color, (dx, dy) in zip(colors, _DOT_OFFSETS[len(colors) - 1], strict=True)
     )
-    outlined = element("g", dots, stroke=shapes.NIGHT, stroke_width=0.8, stroke_linejoin="round")
-    return box(x - 15, y - 15, 30, 30, rx=9, fill=shapes.PAPER) + outlined
+    outlined = element("g", dots, stroke=svg.NIGHT, stroke_width=0.8, stroke_linejoin="round")
+    return box(x - 15, y - 15, 30, 30, rx=9, fill=svg.PAPER) + outlined
 
 
 def _draw_disc(x: float, y: float) -> str:
@@ -74,12 +74,12 @@ def _draw_disc(x: float, y: float) -> str:
         "path",
         d=f"M{x - 6} {y}l4.5 4.5 7.5-9",
         fill="none",
-        stroke=shapes.LIGHT,
+        stroke=svg.LIGHT,
         stroke_width=2.6,
         stroke_linecap="round",
         stroke_linejoin="round",
     )
-    return circle(x, y, 13.5, fill=shapes.NIGHT, stroke=shapes.LIGHT, stroke_width=1.5) + tick
+    return circle(x, y, 13.5, fill=svg.NIGHT, stroke=svg.LIGHT, stroke_width=1.5) + tick
 
 
 def highlight(x: float, y: float, color: str = "#ffffff", **more: str) -> str:
@@ -89,22 +89,22 @@ def highlight(x: float, y: float, color: str = "#ffffff", **more: str) -> str:
 
 
 def empty_cell(x: float, y: float) -> str:
-    outline = box(x + 8, y + 8, SIDE - 16, SIDE - 16, rx=9, fill="none", stroke=shapes.LINE)
+    outline = box(x + 8, y + 8, SIDE - 16, SIDE - 16, rx=9, fill="none", stroke=svg.LINE)
     return element("g", outline, stroke_width=1.5, stroke_dasharray="5 4")
 
 
 def _draw_free_cell(cell: Cell) -> str:
     # Only what is painted takes a click, so the whole cell is.
-    area = box(0, 0, SIDE, SIDE, fill=shapes.PANEL)
+    area = box(0, 0, SIDE, SIDE, fill=svg.PANEL)
     return element("g", area + empty_cell(0, 0), data_cell="{},{}".format(*cell))
 
 
-def _draw_ghost(tile: TileRow) -> str:
+def _draw_ghost(tile: Tile) -> str:
     """It has no title and no data attributes, since it is no tile of the display."""
     tasks = [_draw_task(task, *at) for task, at in zip(tile.tasks, _TASK_CENTERS, strict=False)]
     faint = element("g", _draw_face(tile) + "".join(tasks), opacity=0.6)
-    blank = box(0, 0, SIDE, SIDE, fill=shapes.PANEL)
-    return blank + faint + highlight(0, 0, shapes.PINK, stroke_dasharray="8 5")
+    blank = box(0, 0, SIDE, SIDE, fill=svg.PANEL)
+    return blank + faint + highlight(0, 0, svg.PINK, stroke_dasharray="8 5")
 
 
 def _draw_ring(index: int) -> str:
@@ -112,7 +112,7 @@ def _draw_ring(index: int) -> str:
     x, y = _TASK_CENTERS[index]
     return "".join(
         circle(x, y, 16.5, fill="none", stroke=color, stroke_width=width)
-        for color, width in ((shapes.NIGHT, 7), (shapes.PINK, 4))
+        for color, width in ((svg.NIGHT, 7), (svg.PINK, 4))
     )
 
 
@@ -136,7 +136,7 @@ def draw_display(board: Board) -> Picture:
         rings = "".join(at(cells[id], _draw_ring(index)) for id, index in board.ghost_completes)
         parts.append(element("g", at(cell, _draw_ghost(tile)) + rings, pointer_events="none"))
     left, top = AXIS - STEP * xs[0], AXIS - STEP * ys[0]
-    columns = "".join(text(x, STEP * x + SIDE / 2, AXIS / 2, 13, shapes.MUTED) for x in xs)
-    rows = "".join(text(y, AXIS / 2 - 1, STEP * y + SIDE / 2, 13, shapes.MUTED) for y in ys)
+    columns = "".join(text(x, STEP * x + SIDE / 2, AXIS / 2, 13, svg.MUTED) for x in xs)
+    rows = "".join(text(y, AXIS / 2 - 1, STEP * y + SIDE / 2, 13, svg.MUTED) for y in ys)
     body = moved(columns, left, 0) + moved(rows, 0, top) + moved("".join(parts), left, top)
     return Picture(body, AXIS + STEP * len(xs), AXIS + STEP * len(ys))

@@ -3,24 +3,24 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from nova_luna._engine.moves import Move, Place
 from nova_luna._engine.protocol import Cell, Engine, TaskRef
-from nova_luna._engine.tiles import TileRow
 from nova_luna._render import prose
-from nova_luna._support.words import counted, printable
+from nova_luna._values.moves import Move, Place
+from nova_luna._values.tiles import Tile
+from nova_luna._values.words import counted, printable
 
 
 class Board(NamedTuple):
     """A display."""
 
-    cells: Mapping[Cell, TileRow]
+    cells: Mapping[Cell, Tile]
     completed: Collection[TaskRef]
     #: The free cells to mark.
     free: Collection[Cell] = ()
     #: The tile to point out, if it is here.
     newest: int | None = None
     #: A tile that might go on a free cell, and the tasks that it would complete there.
-    ghost: tuple[Cell, TileRow] | None = None
+    ghost: tuple[Cell, Tile] | None = None
     ghost_completes: Collection[TaskRef] = ()
 
     def ranges(self) -> tuple[range, range]:
@@ -40,9 +40,9 @@ class Scene(NamedTuple):
 
     seats: Sequence[Seat]
     turn_order: Sequence[int]
-    wheel: Sequence[TileRow | None]
+    wheel: Sequence[Tile | None]
     moon: int
-    offer: Sequence[TileRow]
+    offer: Sequence[Tile]
     pile_size: int
     #: The player to move, until the end.
     mover: int | None
@@ -56,7 +56,7 @@ class Scene(NamedTuple):
     reason: str | None
     last_move: Move | None
 
-    def clockwise(self) -> list[TileRow]:
+    def clockwise(self) -> list[Tile]:
         """The wheel's tiles, nearest to the moon first."""
         return [tile for tile in (*self.wheel[self.moon :], *self.wheel[: self.moon]) if tile]
 
@@ -71,7 +71,7 @@ class Scene(NamedTuple):
 
 def scene_of(
     engine: Engine,
-    tiles: Mapping[int, TileRow],
+    tiles: Mapping[int, Tile],
     names: Sequence[str] | None = None,
     preview: Place | None = None,
 ) -> Scene:

@@ -4,13 +4,13 @@ import math
 import textwrap
 from html import escape
 
-from nova_luna._engine.moves import REFILL, Place
-from nova_luna._render import prose, shapes
+from nova_luna._render import svg
 from nova_luna._render.pieces import SIDE, draw_display, draw_tile, empty_cell, highlight
 from nova_luna._render.scene import Scene
-from nova_luna._render.shapes import Picture, box, circle, element, moved, text
+from nova_luna._render.svg import Picture, box, circle, element, moved, text
 from nova_luna._render.widths import fitted
-from nova_luna._support.words import counted
+from nova_luna._values.moves import REFILL, Place
+from nova_luna._values.words import counted, player_name
 
 GAP = 14
 RADIUS = 226
@@ -28,9 +28,9 @@ def table_svg(scene: Scene, narrow: bool = False) -> str:
         wheel = _stacked([wheel, _draw_track(scene)])
     grids = [draw_display(seat.board) for seat in scene.seats]
     body, width, height = (_in_one_column if narrow else _side_by_side)(scene, wheel, grids)
-    cloth = box(0, 0, width, height, rx=18, fill=shapes.NIGHT)
+    cloth = box(0, 0, width, height, rx=18, fill=svg.NIGHT)
     label = ". ".join(filter(None, [f"Nova Luna: {headline(scene)}", scene.reason]))
-    return shapes.document(Picture(cloth + body, width, height), label)
+    return svg.document(Picture(cloth + body, width, height), label)
 
 
 def headline(scene: Scene, room: float = HEADLINE_NAME) -> str:
@@ -38,7 +38,7 @@ def headline(scene: Scene, room: float = HEADLINE_NAME) -> str:
     player = scene.winner if scene.mover is None else scene.mover
     if len(scene.seats) == 1 or player is None:
         return scene.status.capitalize()
-    name = fitted(prose.name(player, scene.names), room)
+    name = fitted(player_name(player, scene.names), room)
     return f"{name} won" if scene.mover is None else f"{name} to move"
 
 
@@ -84,7 +84,7 @@ def _stacked(pictures: list[Picture]) -> Picture:
 
 def _draw_wheel(scene: Scene) -> Picture:
     middle = WHEEL / 2
-    parts = [circle(middle, middle, RADIUS, fill="none", stroke=shapes.PANEL, stroke_width=46)]
+    parts = [circle(middle, middle, RADIUS, fill="none", stroke=svg.PANEL, stroke_width=46)]
     for slot, tile in enumerate(scene.wheel):
         sine, cosine = math.sin(slot * math.tau / 12), math.cos(slot * math.tau / 12)
         x, y = middle + RADIUS * sine - SIDE / 2, middle - RADIUS * cosine - SIDE / 2
@@ -98,9 +98,9 @@ def _draw_wheel(scene: Scene) -> Picture:
             parts.append(highlight(x, y))
     lines = _details(scene)
     top = middle - 12 * len(lines) - 4
-    parts.append(text(headline(scene), middle, top, 24, shapes.LIGHT, font_weight=700))
+    parts.append(text(headline(scene), middle, top, 24, svg.LIGHT, font_weight=700))
     for row, line in enumerate(lines):
-        parts.append(text(line, middle, top + 34 + 24 * row, 17, shapes.MUTED))
+        parts.append(text(line, middle, top + 34 + 24 * row, 17, svg.MUTED))
     return Picture("".join(parts), WHEEL, WHEEL)
 
 
@@ -118,12 +118,12 @@ def _details(scene: Scene) -> list[str]:
 
 def _draw_moon() -> str:
     crescent = "M1-28A28 28 0 1 0 28 1A20.5 20.5 0 1 1 1-28z"
-    return element("path", element("title", "The moon"), d=crescent, fill=shapes.PAPER)
+    return element("path", element("title", "The moon"), d=crescent, fill=svg.PAPER)
 
 
 def _draw_marker(player: int, x: float, y: float, is_lit: bool) -> str:
-    fill, ink = (shapes.LIGHT, shapes.NIGHT) if is_lit else (shapes.LINE, shapes.LIGHT)
-    marker = circle(x, y, 13, fill=fill, stroke=shapes.NIGHT, stroke_width=1.5)
+    fill, ink = (svg.LIGHT, svg.NIGHT) if is_lit else (svg.LINE, svg.LIGHT)
+    marker = circle(x, y, 13, fill=fill, stroke=svg.NIGHT, stroke_width=1.5)
     return marker + text(player, x, y, 15, ink, font_weight=700)
 
 
@@ -139,12 +139,12 @@ def _draw_track(scene: Scene) -> Picture:
     if max(times) not in shown:
         shown = sorted(set(times))
     height, step = 38 + 25 * len(times), (WHEEL - 70) / TRACK_STEPS
-    parts = [box(0, 0, WHEEL, height, rx=12, fill=shapes.PANEL)]
-    parts.append(text("Time", 34, height - 16, 13, shapes.MUTED))
+    parts = [box(0, 0, WHEEL, height, rx=12, fill=svg.PANEL)]
+    parts.append(text("Time", 34, height - 16, 13, svg.MUTED))
     for column, time in enumerate(shown):
         x = 62 + step * (column + 0.5)
-        parts.append(box(x - 17, height - 30, 34, 2, fill=shapes.LINE))
-        parts.append(text(time, x, height - 16, 13, shapes.MUTED))
+        parts.append(box(x - 17, height - 30, 34, 2, fill=svg.LINE))
+        parts.append(text(time, x, height - 16, 13, svg.MUTED))
         stack = [player for player in reversed(scene.turn_order) if times[player] == time]
         for level, player in enumerate(stack):
             parts.append(_draw_marker(player, x, height - 44 - 25 * level, _is_lit(scene, player)))
@@ -153,13 +153,13 @@ def _draw_track(scene: Scene) -> Picture:
 
 def _draw_panel(scene: Scene, player: int, grid: Picture, width: float, height: float) -> str:
     is_lit = _is_lit(scene, player)
-    edge = shapes.MUTED if is_lit else shapes.PANEL
+    edge = svg.MUTED if is_lit else svg.PANEL
     x, y = (width - grid.width) / 2 - 4, HEADER + (height - HEADER - grid.height) / 2 - 5
     body = (
-        box(0, 0, width, height, rx=12, fill=shapes.PANEL, stroke=edge, stroke_width=1.5)
+        box(0, 0, width, height, rx=12, fill=svg.PANEL, stroke=edge, stroke_width=1.5)
         + _draw_marker(player, 28, 32, is_lit)
-        + _draw_name(prose.name(player, scene.names), 52, 22, width - 64)
-        + text(scene.standing(player), 52, 45, 17, shapes.MUTED, text_anchor="start")
+        + _draw_name(player_name(player, scene.names), 52, 22, width - 64)
+        + text(scene.standing(player), 52, 45, 17, svg.MUTED, text_anchor="start")
         + moved(grid.body, x, y)
     )
     return element("g", body, data_player=player)
@@ -169,6 +169,6 @@ def _draw_name(name: str, x: float, y: float, width: float) -> str:
     """A name that is cut has a longer form as its tooltip."""
     size = 19
     shown = fitted(name, width / size)
-    label = text(shown, x, y, size, shapes.LIGHT, font_weight=700, text_anchor="start")
+    label = text(shown, x, y, size, svg.LIGHT, font_weight=700, text_anchor="start")
     tooltip = element("title", escape(fitted(name, 200)))
     return label if shown == name else element("g", tooltip + label)

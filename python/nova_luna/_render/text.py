@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from nova_luna._engine.protocol import Cell
-from nova_luna._engine.tiles import LETTERS, TileRow, spell_task
-from nova_luna._render import lines, prose
+from nova_luna._render import lines
 from nova_luna._render.scene import Board, Scene
-from nova_luna._support.words import counted
+from nova_luna._values.tiles import LETTERS, Tile
+from nova_luna._values.words import counted, player_name
 
 WIDTH = 100
 NAME_WIDTH = 16
@@ -25,11 +25,11 @@ class Style(NamedTuple):
     width: int = WIDTH
     encoding: str = "utf-8"
 
-    def paint(self, text: str, tile: TileRow | None) -> str:
+    def paint(self, text: str, tile: Tile | None) -> str:
         return f"\x1b[{_STYLES[tile.color]}m{text}\x1b[0m" if self.color and tile else text
 
-    def face(self, tile: TileRow) -> str:
-        return self.paint(f"#{tile.id} {tile.face()}", tile)
+    def face(self, tile: Tile) -> str:
+        return self.paint(f"#{tile.id} {tile}", tile)
 
 
 PLAIN = Style()
@@ -37,7 +37,7 @@ PLAIN = Style()
 
 def names(scene: Scene, style: Style) -> list[str]:
     """What to call each player: short, in the style's encoding, and told apart by the seat."""
-    given = [prose.name(player, scene.names) for player in range(len(scene.seats))]
+    given = [player_name(player, scene.names) for player in range(len(scene.seats))]
     spelled = [n.encode(style.encoding, "backslashreplace").decode(style.encoding) for n in given]
     short = [lines.clip(name, NAME_WIDTH) for name in spelled]
     return [
@@ -80,7 +80,7 @@ def heading(scene: Scene, style: Style, player: int) -> str:
     return f"{names(scene, style)[player]}: {scene.standing(player)}"
 
 
-def _listing(label: str, tiles: list[TileRow], style: Style) -> Iterator[str]:
+def _listing(label: str, tiles: list[Tile], style: Style) -> Iterator[str]:
     """Three tiles to a line, as many as an offer has."""
     for start in range(0, len(tiles), 3):
         faces = map(style.face, tiles[start : start + 3])
@@ -96,9 +96,9 @@ def display(board: Board, style: Style = PLAIN) -> str:
 
 
 def in_full(board: Board) -> Labels:
-    def label(tile: TileRow) -> tuple[str, str]:
+    def label(tile: Tile) -> tuple[str, str]:
         tasks = enumerate(tile.tasks)
-        spelled = ("*" if (tile.id, i) in board.completed else spell_task(t) for i, t in tasks)
+        spelled = ("*" if (tile.id, i) in board.completed else str(t) for i, t in tasks)
         return f"#{tile.id} {LETTERS[tile.color]}{tile.cost}", " ".join(spelled)
 
     return {cell: label(tile) for cell, tile in board.cells.items()}

@@ -7,7 +7,7 @@ from importlib.util import find_spec as _find_spec
 from typing import Any as _Any
 from typing import Unpack as _Unpack
 
-from nova_luna._model.setups import Setup as _Setup
+from nova_luna._game.setup import SetupArgs as _Setup
 from nova_luna.envs._common import missing as _missing
 
 __all__ = ["pettingzoo_env"]

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nova_luna._model.game import Game
-from nova_luna._model.position import Position
-from nova_luna._model.setups import Setup
-from nova_luna._support import checks
-from nova_luna._support.errors import SetupError
+from nova_luna._engine import backends
+from nova_luna._game.game import Game
+from nova_luna._game.position import Position
+from nova_luna._game.setup import SetupArgs
+from nova_luna._values import checks
+from nova_luna._values.errors import SetupError
 
 #: A solo game's reward is minus its score, divided by this.
 SCORE_SCALE = 100
@@ -37,7 +38,7 @@ def start_of(options: Mapping[str, Any] | None, model: Game) -> Position | None:
     return position
 
 
-def new_game(num_players: int, setup: Setup, seed: int, start: Position | None) -> Game:
+def new_game(num_players: int, setup: SetupArgs, seed: int, start: Position | None) -> Game:
     if start is None:
         return Game(num_players, seed=seed, **setup)
     return Game.from_position(start, seed=seed, backend=setup.get("backend"))
@@ -54,4 +55,4 @@ def worst_reward(game: Game) -> float:
     """A reward that no legal play falls below."""
     if game.num_players > 1:
         return -1.0
-    return -game.deck._rows.compiled(game.backend).worst_score() / SCORE_SCALE
+    return -backends.compiled(game.deck, game.backend).worst_score() / SCORE_SCALE

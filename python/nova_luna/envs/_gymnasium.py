@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import IllegalMoveError, encoding
-from nova_luna._model import asking, setups
-from nova_luna._support import checks
+from nova_luna._game import referee
+from nova_luna._game.setup import SetupArgs
+from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common, _rendering, _seeds, _spaces
 from nova_luna.envs._learner import Learner, usable
@@ -27,7 +28,7 @@ class NovaLunaEnv(gymnasium.Env[NDArray[np.int8], np.int64]):
         opponent: Bot | str = "greedy",
         seat: int | None = None,
         render_mode: str | None = None,
-        **setup: Unpack[setups.Setup],
+        **setup: Unpack[SetupArgs],
     ) -> None:
         self._learner = Learner(num_players, opponent, seat, setup)
         self.render_mode = _rendering.checked(render_mode)
@@ -74,7 +75,7 @@ class NovaLunaEnv(gymnasium.Env[NDArray[np.int8], np.int64]):
     def _play_opponents(self) -> None:
         game, bot = self.game, self._learner.opponent
         while not game.is_over and game.current_player != self.seat:
-            game.play(asking.ask(bot, game, self._seed, len(game.history), f"seed {self._seed}"))
+            game.play(referee.ask(bot, game, self._seed, len(game.history), f"seed {self._seed}"))
 
     def _show(self) -> tuple[NDArray[np.int8], dict[str, Any]]:
         if self.render_mode == "human":

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import Game, Position, SetupError
-from nova_luna._model import asking, setups
-from nova_luna._support import checks
+from nova_luna._game import referee
+from nova_luna._game.setup import SetupArgs
+from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common, _seeds
 
@@ -14,11 +15,11 @@ class Learner:
     """One learner at a table of bots."""
 
     def __init__(
-        self, num_players: int, opponent: Bot | str, seat: int | None, setup: setups.Setup
+        self, num_players: int, opponent: Bot | str, seat: int | None, setup: SetupArgs
     ) -> None:
-        self.model = Game(num_players, **setups.checked(setup))
+        self.model = Game(num_players, **setup)
         self.num_players, self.setup = self.model.num_players, setup
-        self.opponent = asking.checked(opponent)
+        self.opponent = referee.checked(opponent)
         self.seat = None if seat is None else checks.in_range("seat", seat, 0, num_players - 1)
         self.penalty = _common.worst_reward(self.model)
         if len(self.model.deck) < self.num_players:

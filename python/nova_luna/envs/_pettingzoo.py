@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import Game, IllegalMoveError, encoding
-from nova_luna._model import setups
-from nova_luna._support import checks
+from nova_luna._game.setup import SetupArgs
+from nova_luna._values import checks
 from nova_luna.envs import _common, _rendering, _seeds
 
 try:
@@ -22,10 +22,10 @@ from nova_luna.envs import _spaces
 class NovaLunaAEC(AECEnv):  # type: ignore[misc]
     metadata = {"name": "nova_luna_v0", "is_parallelizable": False, **_rendering.METADATA}
 
-    def __init__(self, num_players: int, render_mode: str | None, setup: setups.Setup) -> None:
+    def __init__(self, num_players: int, render_mode: str | None, setup: SetupArgs) -> None:
         super().__init__()
         self.render_mode = _rendering.checked(render_mode)
-        self._setup = setups.checked(setup)
+        self._setup = setup
         self.game = Game(num_players, **setup)
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
         deck = self.game.deck

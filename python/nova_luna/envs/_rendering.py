@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from nova_luna._model.game import Game
-from nova_luna._support import checks
-from nova_luna._support.errors import SetupError
+from nova_luna._game.game import Game
+from nova_luna._values import checks
+from nova_luna._values.errors import SetupError
 
 MODES = ["ansi", "human", "rgb_array"]
 METADATA = {"render_modes": MODES, "render_fps": 1}

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna._engine import rng
-from nova_luna._support import checks
-from nova_luna._support.errors import SetupError
+from nova_luna._values import checks
+from nova_luna._values.errors import SetupError
 
 #: Gymnasium's `np_random_seed`, once the user has set `np_random`.
 SET_BY_USER = -1

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
 from nova_luna._engine.shapes import num_actions, observation_size
-from nova_luna._model.deck import Deck
+from nova_luna._values.deck import Deck
 
 _ATTRIBUTES = {
     *("action_space", "action_spaces", "single_action_space", "state_space"),

@@ -10,8 +10,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from nova_luna import Batch, Game, IllegalMoveError, Position, SetupError
-from nova_luna._model import setups
-from nova_luna._support import checks
+from nova_luna._game.setup import SetupArgs
+from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common, _rendering, _seeds, _spaces
 from nova_luna.envs._learner import Learner, usable
@@ -32,7 +32,7 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
-        **setup: Unpack[setups.Setup],
+        **setup: Unpack[SetupArgs],
     ) -> None:
         self._learner = Learner(num_players, opponent, seat, setup)
         self._batch = Batch(num_envs, num_players=num_players, **setup)

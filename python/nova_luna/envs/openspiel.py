@@ -11,7 +11,7 @@ import numpy as np
 
 from nova_luna import STANDARD_DECK, Game, IllegalMoveError, Move, encoding
 from nova_luna._engine.shapes import num_actions, observation_size
-from nova_luna._support import checks
+from nova_luna._values import checks
 from nova_luna.envs import _common
 
 try:

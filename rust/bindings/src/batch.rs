@@ -1,8 +1,8 @@
 //! Many games that step together, on numpy arrays.
 
 use std::collections::TryReserveError;
-use std::sync::Mutex;
 
+use nova_luna::StepError;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -23,25 +23,6 @@ const HEAVY: usize = 64;
 pub struct Batch {
     rows: nova_luna::Batch,
     deck: Deck,
-}
-
-/// The rows of the last batch that was dropped, for `take` to copy into. Nobody waits for its lock.
-static SPARE: Mutex<Option<nova_luna::Batch>> = Mutex::new(None);
-const MAX_SPARE_BYTES: usize = 64 << 20;
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        if self.size() >= HEAVY
-            && self.size() * self.first().footprint() <= MAX_SPARE_BYTES
-            && let Ok(mut spare) = SPARE.try_lock()
-        {
-            *spare = Some(std::mem::replace(&mut self.rows, empty()));
-        }
-    }
-}
-
-fn empty() -> nova_luna::Batch {
-    nova_luna::Batch::new([], 0)
 }
 
 fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
@@ -74,7 +55,7 @@ impl Batch {
     fn new(games: Vec<PyRef<'_, Game>>, seed: u64) -> PyResult<Self> {
         let deck = &games.first().ok_or_else(|| invalid("a batch needs a game"))?.deck;
         let mut rows = nova_luna::Batch::new([], seed);
-        let pushed = games.iter().try_for_each(|game| rows.try_push(&game.lock()));
+        let pushed = games.iter().try_for_each(|game| rows.push(&game.lock()));
         let batch = Self::of(pushed.map(|()| rows), deck)?;
         require(
             batch.rows.games().all(|game| batch.first().is_like(game)),
@@ -86,7 +67,11 @@ impl Batch {
     #[staticmethod]
     fn dealt(py: Python<'_>, model: &Game, size: usize, seed: u64) -> PyResult<Self> {
         let game = model.lock().clone();
-        Self::of(run(py, size, || nova_luna::Batch::try_dealt(&game, size, seed)), &model.deck)
+        Self::of(run(py, size, || nova_luna::Batch::dealt(&game, size, seed)), &model.deck)
+    }
+
+    fn __len__(&self) -> usize {
+        self.size()
     }
 
     fn set_workers(&mut self, workers: usize) {
@@ -105,28 +90,17 @@ impl Batch {
 
     fn take(&self, py: Python<'_>, rows: Vec<usize>) -> PyResult<Self> {
         self.check_rows(&rows)?;
-        // A much smaller batch would give most of the spare memory away.
-        let is_fit = |spare: &mut nova_luna::Batch| spare.games().len() <= 4 * rows.len();
-        let spare = SPARE.try_lock().ok().and_then(|mut spare| spare.take_if(is_fit));
-        let mut taken = spare.unwrap_or_else(empty);
-        let result = run(py, rows.len(), || taken.try_take_from(&self.rows, &rows));
-        Self::of(result.map(move |()| taken), &self.deck)
+        Self::of(run(py, rows.len(), || self.rows.take(&rows)), &self.deck)
     }
 
     fn put(&mut self, py: Python<'_>, rows: Vec<usize>, other: &Self) -> PyResult<()> {
         self.check_rows(&rows)?;
-        require(
-            rows.len() == other.size() && self.first().is_like(other.first()),
-            "it does not fit",
-        )?;
-        run(py, rows.len(), || self.rows.put(&rows, &other.rows));
-        Ok(())
+        require(self.first().is_like(other.first()), "the games are not alike")?;
+        run(py, rows.len(), || self.rows.put(&rows, &other.rows)).map_err(invalid)
     }
 
     fn determinize(&mut self, py: Python<'_>, seeds: Vec<u64>) -> PyResult<()> {
-        require(seeds.len() == self.size(), "wrong shape")?;
-        run(py, seeds.len(), || self.rows.determinize(&seeds));
-        Ok(())
+        run(py, seeds.len(), || self.rows.determinize(&seeds)).map_err(invalid)
     }
 
     fn reset(&mut self, py: Python<'_>, rows: Vec<usize>, seeds: Option<Vec<u64>>) -> PyResult<()> {
@@ -147,12 +121,11 @@ impl Batch {
     ) -> PyResult<Option<usize>> {
         let (py, size, actions) = (actions.py(), self.size(), actions.as_slice()?);
         let chosen = chosen.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
-        require(actions.len() == size && chosen.is_none_or(|c| c.len() == size), "wrong shape")?;
-        let step = || match chosen {
-            Some(chosen) => self.rows.step_where(actions, chosen),
-            None => self.rows.step(actions),
-        };
-        Ok(run(py, size, step).err())
+        match run(py, size, || self.rows.step(actions, chosen)) {
+            Ok(()) => Ok(None),
+            Err(StepError::Illegal(row)) => Ok(Some(row)),
+            Err(error) => Err(invalid(error)),
+        }
     }
 
     fn step_legal(
@@ -161,27 +134,27 @@ impl Batch {
         mut played: PyReadwriteArray1<'_, bool>,
     ) -> PyResult<()> {
         let (py, actions, played) = (actions.py(), actions.as_slice()?, played.as_slice_mut()?);
-        run(py, self.size(), || self.rows.try_step_legal(actions, played)).map_err(invalid)
+        run(py, self.size(), || self.rows.step_legal(actions, played)).map_err(invalid)
     }
 
     fn bot_actions(&self, bot: usize, mut out: PyReadwriteArray1<'_, i64>) -> PyResult<()> {
         let (py, bot, out) = (out.py(), convert::bot(bot)?, out.as_slice_mut()?);
-        run(py, self.size(), || self.rows.try_bot_actions(bot, out)).map_err(invalid)
+        run(py, self.size(), || self.rows.bot_actions(bot, out)).map_err(invalid)
     }
 
     fn play_until(&mut self, bot: usize, seats: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
         let (py, bot, seats) = (seats.py(), convert::bot(bot)?, seats.as_slice()?);
-        run(py, self.size(), || self.rows.try_play_until(bot, seats)).map_err(invalid)
+        run(py, self.size(), || self.rows.play_until(bot, seats)).map_err(invalid)
     }
 
     fn action_mask(&self, mut out: PyReadwriteArray2<'_, bool>) -> PyResult<()> {
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        run(py, self.size(), || self.rows.try_action_mask(out)).map_err(invalid)
+        run(py, self.size(), || self.rows.action_mask(out)).map_err(invalid)
     }
 
     fn action_gains(&self, mut out: PyReadwriteArray2<'_, i8>) -> PyResult<()> {
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        run(py, self.size(), || self.rows.try_action_gains(out)).map_err(invalid)
+        run(py, self.size(), || self.rows.action_gains(out)).map_err(invalid)
     }
 
     fn observe(
@@ -194,7 +167,7 @@ impl Batch {
         let players = 0..self.first().table().num_players() as i64;
         require(seats.iter().flatten().all(|seat| players.contains(seat)), "no such player")?;
         let (py, out) = (out.py(), out.as_slice_mut()?);
-        run(py, self.size(), || self.rows.try_observe(seats.as_deref(), out)).map_err(invalid)
+        run(py, self.size(), || self.rows.observe(seats.as_deref(), out)).map_err(invalid)
     }
 
     fn describe(&self, out: &Bound<'_, PyDict>) -> PyResult<()> {

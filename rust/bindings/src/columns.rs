@@ -47,8 +47,8 @@ impl<'py> Arrays<'py> {
             match name.extract()? {
                 "key" => key = Some(array.extract()?),
                 "owner" => owner = Some(array.extract()?),
-                "completed" => record = Some(arrays.extract()?),
-                name if record::MOVE_COLUMNS.contains(&name) => {}
+                "kind" => record = Some(record::Arrays::of(arrays)?),
+                name if name == "completed" || record::MOVE_COLUMNS.contains(&name) => {}
                 name => {
                     let (value, is_by_seat) = column(name)?;
                     let width = if is_by_seat { model.table().num_players() } else { 1 };

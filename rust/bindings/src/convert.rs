@@ -6,8 +6,6 @@ use numpy::{Element, PyReadwriteArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// A tile as its id, color, cost and the dots of its tasks.
-pub type TileRow = (u16, usize, u8, Vec<[u8; 4]>);
 /// A placed tile as its id, x and y.
 pub type PlacedRow = (u16, i16, i16);
 
@@ -20,10 +18,27 @@ pub fn require(holds: bool, cause: &str) -> PyResult<()> {
     if holds { Ok(()) } else { Err(invalid(cause)) }
 }
 
-pub fn tile((id, color, cost, tasks): TileRow) -> PyResult<Tile> {
+/// The core's form of a Python `Tile`.
+pub fn tile(tile: &Bound<'_, PyAny>) -> PyResult<Tile> {
+    #[derive(FromPyObject)]
+    struct Face {
+        id: u16,
+        color: usize,
+        cost: u8,
+        tasks: Vec<Dots>,
+    }
+    #[derive(FromPyObject)]
+    struct Dots {
+        turquoise: u8,
+        blue: u8,
+        red: u8,
+        yellow: u8,
+    }
+    let Face { id, color, cost, tasks } = tile.extract()?;
     let color = *Color::ALL.get(color).ok_or_else(|| invalid("no such color"))?;
+    let task = |Dots { turquoise, blue, red, yellow }| Task::new([turquoise, blue, red, yellow]);
     let tasks: Vec<Task> =
-        tasks.into_iter().map(Task::new).collect::<Result<_, _>>().map_err(invalid)?;
+        tasks.into_iter().map(task).collect::<Result<_, _>>().map_err(invalid)?;
     Tile::new(TileId(id), color, cost, &tasks).map_err(invalid)
 }
 

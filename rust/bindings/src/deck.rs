@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nova_luna::{Cell, DisplaySummary, TaskStatus, Tile};
 use pyo3::prelude::*;
 
-use crate::convert::{self, TileRow, invalid};
+use crate::convert::{self, invalid};
 use crate::moves::Cache;
 
 /// The tiles that games are played with.
@@ -19,8 +19,8 @@ pub struct Deck {
 #[pymethods]
 impl Deck {
     #[new]
-    fn new(tiles: Vec<TileRow>) -> PyResult<Self> {
-        let tiles = tiles.into_iter().map(convert::tile).collect::<PyResult<_>>()?;
+    fn new(tiles: Vec<Bound<'_, PyAny>>) -> PyResult<Self> {
+        let tiles = tiles.iter().map(convert::tile).collect::<PyResult<_>>()?;
         let tiles = nova_luna::Deck::new(tiles).map_err(invalid)?;
         Ok(Self { moves: Arc::new(Cache::new(&tiles)), tiles })
     }
@@ -38,7 +38,7 @@ type SummaryRows = (Vec<usize>, Vec<[usize; 4]>, Vec<(u16, usize)>, Vec<(i16, i1
 
 /// The chains, support, completed tasks and free cells of a display.
 #[pyfunction]
-pub fn summarize(tiles: Vec<(TileRow, i16, i16)>) -> PyResult<SummaryRows> {
+pub fn summarize(tiles: Vec<(Bound<'_, PyAny>, i16, i16)>) -> PyResult<SummaryRows> {
     let tiles = placed(tiles)?;
     let DisplaySummary { chains, support, completed, free_cells } =
         DisplaySummary::of(&tiles).map_err(invalid)?;
@@ -50,13 +50,13 @@ type StatusRow = (u16, usize, [usize; 4], bool, bool);
 
 /// How far each task of a display has come.
 #[pyfunction]
-pub fn progress(tiles: Vec<(TileRow, i16, i16)>) -> PyResult<Vec<StatusRow>> {
+pub fn statuses(tiles: Vec<(Bound<'_, PyAny>, i16, i16)>) -> PyResult<Vec<StatusRow>> {
     let row = |TaskStatus { tile, index, missing, completed, blocked, .. }| {
         (tile.0, index, missing.map(usize::from), completed, blocked)
     };
     Ok(TaskStatus::of(&placed(tiles)?).map_err(invalid)?.into_iter().map(row).collect())
 }
 
-fn placed(tiles: Vec<(TileRow, i16, i16)>) -> PyResult<Vec<(Tile, Cell)>> {
-    tiles.into_iter().map(|(tile, x, y)| Ok((convert::tile(tile)?, Cell { x, y }))).collect()
+fn placed(tiles: Vec<(Bound<'_, PyAny>, i16, i16)>) -> PyResult<Vec<(Tile, Cell)>> {
+    tiles.into_iter().map(|(tile, x, y)| Ok((convert::tile(&tile)?, Cell { x, y }))).collect()
 }

@@ -27,6 +27,11 @@ pub struct Game {
 /// The player, the packed move, the completed tasks, the discs placed and the tiles drawn.
 type EventRow = (usize, i64, Vec<(u16, usize)>, u8, Vec<u16>);
 
+fn event_row(Event { player, chosen, completed, discs_placed, drawn, .. }: Event) -> EventRow {
+    let drawn = drawn.into_iter().map(|id| id.0).collect();
+    (player, pack(chosen), convert::task_rows(completed), discs_placed, drawn)
+}
+
 fn refusal_number(result: Result<(), Refusal>) -> u8 {
     result.map_or_else(|refusal| refusal as u8, |()| 0)
 }
@@ -134,8 +139,26 @@ impl Game {
     }
 
     #[getter]
-    fn footprint(&self) -> usize {
-        self.lock().footprint()
+    fn seed(&self) -> Option<u64> {
+        self.lock().seed()
+    }
+
+    fn set_seed(&self, seed: Option<u64>) {
+        self.lock().set_seed(seed);
+    }
+
+    fn start(&self) -> Option<Self> {
+        self.lock().start().map(|start| Self::of(start, &self.deck))
+    }
+
+    fn replace(&self, before: &Self, after: &Self) -> bool {
+        let (before, after) = (before.lock().clone(), after.lock().clone());
+        let mut game = self.lock();
+        let is_unchanged = game.history().eq(before.history()) && game.pile() == before.pile();
+        if is_unchanged {
+            *game = after;
+        }
+        is_unchanged
     }
 
     fn turn_order(&self) -> Vec<usize> {
@@ -198,10 +221,11 @@ impl Game {
     }
 
     fn last_event(&self) -> Option<EventRow> {
-        let Event { player, chosen, completed, discs_placed, drawn, .. } =
-            self.lock().last_event()?;
-        let drawn = drawn.into_iter().map(|id| id.0).collect();
-        Some((player, pack(chosen), convert::task_rows(completed), discs_placed, drawn))
+        self.lock().last_event().map(event_row)
+    }
+
+    fn events(&self) -> Vec<EventRow> {
+        self.lock().events().into_iter().map(event_row).collect()
     }
 
     fn describe(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {

@@ -22,7 +22,7 @@ mod _native {
     use crate::{
         batch::Batch,
         columns::endings,
-        deck::{Deck, progress, summarize},
+        deck::{Deck, statuses, summarize},
         game::Game,
         hooks::connect,
         search::{analyze, arrange, rate},

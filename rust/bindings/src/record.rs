@@ -3,6 +3,7 @@
 use nova_luna::{Cell, Game, Move, TileId};
 use numpy::PyReadwriteArrayDyn as Array;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::convert::sized;
 
@@ -12,57 +13,98 @@ pub const MOVE_COLUMNS: [&str; 9] =
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Arrays<'py> {
-    completed: Array<'py, bool>,
-    player: Array<'py, i8>,
+struct Spelling<'py> {
     kind: Array<'py, i8>,
+    tile: Array<'py, i16>,
     x: Array<'py, i8>,
     y: Array<'py, i8>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct DetailArrays<'py> {
+    completed: Array<'py, bool>,
+    player: Array<'py, i8>,
     discs_placed: Array<'py, i8>,
-    tile: Array<'py, i16>,
     offer_0: Array<'py, i16>,
     offer_1: Array<'py, i16>,
     offer_2: Array<'py, i16>,
 }
 
-impl Arrays<'_> {
+/// The arrays that spell the moves, and the others if they are asked for.
+pub struct Arrays<'py>(Spelling<'py>, Option<DetailArrays<'py>>);
+
+impl<'py> Arrays<'py> {
+    pub fn of(arrays: &Bound<'py, PyDict>) -> PyResult<Self> {
+        let details = arrays.contains("completed")?.then(|| arrays.extract());
+        Ok(Self(arrays.extract()?, details.transpose()?))
+    }
+
     /// The same memory, in a form that needs no GIL. The games have so many `tiles` in all.
     pub fn record(&mut self, tiles: usize) -> PyResult<Record<'_>> {
-        let room = self.player.as_slice()?.len();
+        let Self(Spelling { kind, tile, x, y }, details) = self;
+        let room = kind.as_slice()?.len();
+        let details = match details {
+            None => None,
+            Some(arrays) => Some(Details {
+                completed: sized(&mut arrays.completed, 3 * tiles)?.as_chunks_mut().0,
+                player: sized(&mut arrays.player, room)?,
+                discs_placed: sized(&mut arrays.discs_placed, room)?,
+                offer: [
+                    sized(&mut arrays.offer_0, room)?,
+                    sized(&mut arrays.offer_1, room)?,
+                    sized(&mut arrays.offer_2, room)?,
+                ],
+            }),
+        };
         Ok(Record {
-            completed: sized(&mut self.completed, 3 * tiles)?.as_chunks_mut().0,
-            player: sized(&mut self.player, room)?,
-            kind: sized(&mut self.kind, room)?,
-            x: sized(&mut self.x, room)?,
-            y: sized(&mut self.y, room)?,
-            discs_placed: sized(&mut self.discs_placed, room)?,
-            tile: sized(&mut self.tile, room)?,
-            offer: [
-                sized(&mut self.offer_0, room)?,
-                sized(&mut self.offer_1, room)?,
-                sized(&mut self.offer_2, room)?,
-            ],
+            kind: sized(kind, room)?,
+            tile: sized(tile, room)?,
+            x: sized(x, room)?,
+            y: sized(y, room)?,
+            details,
             rows: 0..room,
         })
     }
 }
 
 pub struct Record<'a> {
-    completed: &'a mut [[bool; 3]],
-    player: &'a mut [i8],
     kind: &'a mut [i8],
+    tile: &'a mut [i16],
     x: &'a mut [i8],
     y: &'a mut [i8],
-    discs_placed: &'a mut [i8],
-    tile: &'a mut [i16],
-    offer: [&'a mut [i16]; 3],
+    details: Option<Details<'a>>,
     /// The rows for moves that are still free.
     rows: std::ops::Range<usize>,
+}
+
+struct Details<'a> {
+    completed: &'a mut [[bool; 3]],
+    player: &'a mut [i8],
+    discs_placed: &'a mut [i8],
+    offer: [&'a mut [i16]; 3],
 }
 
 impl Record<'_> {
     /// Writes game number `index`, with all but its first `skipped` moves after those before it.
     pub fn write(&mut self, index: usize, game: &Game, skipped: usize) {
+        if let Some(details) = &mut self.details {
+            details.write(index, game, skipped, self.rows.clone());
+        }
+        for (chosen, row) in game.history().skip(skipped).zip(&mut self.rows) {
+            let (kind, id, cell) = match chosen {
+                Move::Place(id, cell) => (0, id, cell),
+                Move::Refill => (1, TileId(0), Cell::default()),
+                Move::EndPhase => (2, TileId(0), Cell::default()),
+            };
+            (self.kind[row], self.tile[row]) = (kind, id.0 as i16);
+            (self.x[row], self.y[row]) = (cell.x as i8, cell.y as i8);
+        }
+    }
+}
+
+impl Details<'_> {
+    fn write(&mut self, index: usize, game: &Game, skipped: usize, rows: std::ops::Range<usize>) {
         let (deck, tiles) = (game.deck(), game.deck().tiles().len());
         let completed = &mut self.completed[index * tiles..][..tiles];
         completed.fill([false; 3]);
@@ -71,16 +113,10 @@ impl Record<'_> {
             completed[deck.index_of(id).unwrap_or_default()][task] = true;
         }
 
-        let moves = game.history().zip(game.tables().zip(game.tables().skip(1))).skip(skipped);
-        for ((chosen, (before, after)), row) in moves.zip(&mut self.rows) {
-            let (kind, id, cell) = match chosen {
-                Move::Place(id, cell) => (0, id, cell),
-                Move::Refill => (1, TileId(0), Cell::default()),
-                Move::EndPhase => (2, TileId(0), Cell::default()),
-            };
+        let tables = game.tables().zip(game.tables().skip(1)).skip(skipped);
+        for ((before, after), row) in tables.zip(rows) {
             let player = before.current_player();
-            (self.player[row], self.kind[row], self.tile[row]) = (player as i8, kind, id.0 as i16);
-            (self.x[row], self.y[row]) = (cell.x as i8, cell.y as i8);
+            self.player[row] = player as i8;
             self.discs_placed[row] = (before.discs_left(player) - after.discs_left(player)) as i8;
             let mut offer = before.wheel().offer();
             for column in &mut self.offer {

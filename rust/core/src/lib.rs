@@ -26,7 +26,7 @@ mod rules;
 mod simulate;
 mod support;
 
-pub use batch::{Batch, LengthError};
+pub use batch::{Batch, LengthError, StepError};
 pub use bots::Bot;
 pub use notation::ParseError;
 pub use rules::{
@@ -35,6 +35,3 @@ pub use rules::{
 };
 pub use simulate::{Outcome, Run};
 pub use support::rng::SplitMix64;
-
-/// Another name for [`DisplaySummary`].
-pub use rules::DisplaySummary as Survey;

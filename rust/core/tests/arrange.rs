@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nova_luna::arrange::{Arrangement, arrange};
-use nova_luna::{Cell, Color, Deck, SplitMix64, Survey, Task, Tile, TileId};
+use nova_luna::{Cell, Color, Deck, DisplaySummary, SplitMix64, Task, Tile, TileId};
 
 /// Arranges a deck, and checks that the answer is a display of it that completes what it claims.
 fn checked(deck: &Deck, time: Duration, seed: u64) -> Arrangement {
@@ -13,7 +13,7 @@ fn checked(deck: &Deck, time: Duration, seed: u64) -> Arrangement {
     assert_eq!(display.len(), deck.tiles().len());
     assert_eq!(display[0].1, Cell::default());
     // A survey refuses a repeated tile, and a cell that is taken or touches no earlier tile.
-    assert_eq!(Survey::of(&display).unwrap().completed.len(), found.completed);
+    assert_eq!(DisplaySummary::of(&display).unwrap().completed.len(), found.completed);
     found
 }
 

@@ -1,11 +1,9 @@
 //! Many games at once. A batch never cuts a slice short.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use nova_luna::{Batch, Bot, Game, Run};
+use nova_luna::{Batch, Bot, Game, Run, StepError};
 
 fn batch() -> Batch {
-    Batch::dealt(&Game::builder().build().unwrap(), 3, 0)
+    Batch::dealt(&Game::builder().build().unwrap(), 3, 0).unwrap()
 }
 
 #[test]
@@ -13,45 +11,34 @@ fn a_slice_of_the_wrong_length_is_an_error_and_changes_nothing() {
     let mut batch = batch();
     for len in [0, 2, 4] {
         let errors = [
-            batch.try_step_legal(&vec![0; len], &mut [false; 3]),
-            batch.try_step_legal(&[0; 3], &mut vec![false; len]),
-            batch.try_bot_actions(Bot::Random, &mut vec![0; len]),
-            batch.try_play_until(Bot::Random, &vec![1; len]),
-            batch.try_action_mask(&mut vec![false; 410 * len]),
-            batch.try_observe(None, &mut vec![0; 1704 * len]),
-            batch.try_observe(Some(&vec![0; len]), &mut vec![0; 1704 * 3]),
+            batch.step_legal(&vec![0; len], &mut [false; 3]),
+            batch.step_legal(&[0; 3], &mut vec![false; len]),
+            batch.bot_actions(Bot::Random, &mut vec![0; len]),
+            batch.play_until(Bot::Random, &vec![1; len]),
+            batch.action_mask(&mut vec![false; 410 * len]),
+            batch.observe(None, &mut vec![0; 1704 * len]),
+            batch.observe(Some(&vec![0; len]), &mut vec![0; 1704 * 3]),
         ];
         let names = errors.map(|error| error.unwrap_err().name);
         assert_eq!(names, ["actions", "played", "actions", "seats", "masks", "out", "seats"]);
     }
+    assert_eq!(batch.step(&[0, 409, 0], None), Err(StepError::Illegal(1)));
     assert!(batch.games().all(|game| game.history().len() == 0));
-}
-
-#[test]
-fn the_plain_forms_panic_with_that_error() {
-    let message = |call: fn(&mut Batch)| {
-        let panic = catch_unwind(AssertUnwindSafe(|| call(&mut batch()))).unwrap_err();
-        *panic.downcast::<String>().unwrap()
-    };
-    let actions = "actions must have a length of 3, not 2";
-    assert_eq!(message(|batch| batch.step_legal(&[0; 2], &mut [false; 3])), actions);
-    assert_eq!(message(|batch| batch.bot_actions(Bot::Random, &mut [0; 2])), actions);
-    let seats = "seats must have a length of 3, not 4";
-    assert_eq!(message(|batch| batch.play_until(Bot::Random, &[0; 4])), seats);
 }
 
 #[test]
 fn rows_are_taken_put_and_determinized() {
     let keys = |batch: &Batch| Vec::from_iter(batch.games().map(Game::key));
-    let (mut source, mut taken) = (batch(), Batch::new([], 9));
-    assert_eq!(source.step_where(&[0, 409, 0], &[true, false, true]), Ok(()));
+    let mut source = batch();
+    assert_eq!(source.step(&[0, 409, 0], Some(&[true, false, true])), Ok(()));
     let before = keys(&source);
     for rows in [&[2, 2, 0, 1][..], &[1], &[0, 2]] {
-        taken.try_take_from(&source, rows).unwrap();
+        let taken = source.take(rows).unwrap();
         assert_eq!(keys(&taken), Vec::from_iter(rows.iter().map(|&row| before[row])));
     }
-    taken.determinize(&[5, 6]);
-    source.put(&[2, 1], &taken);
+    let mut taken = source.take(&[0, 2]).unwrap();
+    taken.determinize(&[5, 6]).unwrap();
+    source.put(&[2, 1], &taken).unwrap();
     assert_eq!((keys(&source), source.row(1).1), (vec![before[0], before[2], before[0]], 6));
 }
 

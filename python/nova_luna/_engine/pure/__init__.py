@@ -7,9 +7,9 @@ from nova_luna._engine.pure.batch import Batch
 from nova_luna._engine.pure.columns import endings
 from nova_luna._engine.pure.engine import Engine as Game
 from nova_luna._engine.pure.rules.deck import Deck
-from nova_luna._engine.pure.rules.progress import of as progress
 from nova_luna._engine.pure.rules.setup import starting_discs
 from nova_luna._engine.pure.rules.solo import PHASE_DISCS
+from nova_luna._engine.pure.rules.status import of as statuses
 from nova_luna._engine.pure.rules.summary import summarize
 from nova_luna._engine.pure.simulate import simulate
 
@@ -19,8 +19,8 @@ __all__ = [
     "Deck",
     "Game",
     "endings",
-    "progress",
     "simulate",
     "starting_discs",
+    "statuses",
     "summarize",
 ]

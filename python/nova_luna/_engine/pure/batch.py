@@ -1,7 +1,7 @@
 """Many games that take their steps together. `protocol.BatchEngine` describes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from nova_luna._engine import rng
@@ -19,6 +19,9 @@ class Row:
     #: How often the row has been reset.
     resets: int = 0
 
+    def copy(self) -> "Row":
+        return Row(self.game.copy(), self.seed, self.resets)
+
     def choose(self, bot: int) -> int | None:
         if self.game.state.table.is_over:
             return None
@@ -26,8 +29,10 @@ class Row:
 
 
 class Batch:
+    """A call changes copies of the rows, and puts them in place at its end, in one assignment."""
+
     def __init__(self, games: Sequence[Engine], seed: int) -> None:
-        self.rows = [Row(each.copy().game, rng.output(seed, i)) for i, each in enumerate(games)]
+        self.rows = [Row(each.game.copy(), rng.output(seed, i)) for i, each in enumerate(games)]
         self.seed = seed
 
     @classmethod
@@ -36,6 +41,12 @@ class Batch:
         for row in batch.rows:
             row.game.restart(row.seed)
         return batch
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def _copies(self) -> list[Row]:
+        return [row.copy() for row in self.rows]
 
     def set_workers(self, workers: int) -> None:
         """The twin has one thread, which is within any limit."""
@@ -49,43 +60,49 @@ class Batch:
 
     def take(self, rows: Sequence[int]) -> Self:
         batch = type(self)([], self.seed)
-        batch.rows = [replace(self.rows[i], game=self.rows[i].game.copy()) for i in rows]
+        batch.rows = [self.rows[i].copy() for i in rows]
         return batch
 
     def put(self, rows: Sequence[int], other: Self) -> None:
-        copies = other.take(range(len(rows))).rows
-        for index, source in zip(rows, copies, strict=True):
-            self.rows[index].game, self.rows[index].seed = source.game, source.seed
+        copies = self._copies()
+        for index, source in zip(rows, other._copies(), strict=True):
+            copies[index].game, copies[index].seed = source.game, source.seed
+        self.rows = copies
 
     def determinize(self, seeds: Sequence[int]) -> None:
-        for row, seed in zip(self.rows, seeds, strict=True):
+        copies = self._copies()
+        for row, seed in zip(copies, seeds, strict=True):
             row.game.determinize(seed)
             row.seed = seed
+        self.rows = copies
 
     def reset(self, rows: Sequence[int], seeds: Sequence[int] | None) -> None:
+        copies = self._copies()
         for nth, index in enumerate(rows):
-            row = self.rows[index]
+            row = copies[index]
             row.resets += 1
-            number = row.resets * len(self.rows) + index
+            number = row.resets * len(copies) + index
             row.seed = rng.output(self.seed, number) if seeds is None else seeds[nth]
             row.game.restart(row.seed)
+        self.rows = copies
 
     def step(self, actions: Array, chosen: Array | None) -> int | None:
-        moves = []
-        for index, (row, action) in enumerate(zip(self.rows, actions.tolist(), strict=True)):
+        copies = self._copies()
+        for index, (row, action) in enumerate(zip(copies, actions.tolist(), strict=True)):
             if (chosen is None or chosen[index]) and not row.game.state.table.is_over:
                 packed = encoding.decode(row.game.state, action)
                 if packed is None:
                     return index
-                moves.append((row.game, packed))
-        for game, packed in moves:
-            game.play(packed)
+                row.game.play(packed)
+        self.rows = copies
         return None
 
     def step_legal(self, actions: Array, played: Array) -> None:
-        for index, (row, action) in enumerate(zip(self.rows, actions.tolist(), strict=True)):
+        copies = self._copies()
+        for index, (row, action) in enumerate(zip(copies, actions.tolist(), strict=True)):
             packed = encoding.decode(row.game.state, action)
             played[index] = packed is not None and not row.game.play(packed)
+        self.rows = copies
 
     def bot_actions(self, bot: int, out: Array) -> None:
         for index, row in enumerate(self.rows):
@@ -93,10 +110,11 @@ class Batch:
             out[index] = -1 if packed is None else encoding.encode(row.game.state, packed)
 
     def play_until(self, bot: int, seats: Array) -> None:
-        for row, seat in zip(self.rows, seats, strict=True):
-            table = row.game.state.table
-            while table.track.order[0] != seat and (packed := row.choose(bot)) is not None:
+        copies = self._copies()
+        for row, seat in zip(copies, seats, strict=True):
+            while row.game.state.table.track.order[0] != seat and (packed := row.choose(bot)):
                 row.game.play(packed)
+        self.rows = copies
 
     def action_mask(self, out: Array) -> None:
         for row, mask in zip(self.rows, out, strict=True):

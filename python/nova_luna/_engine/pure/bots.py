@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from nova_luna._engine.packing import PACKED_END_PHASE
 from nova_luna._engine.protocol import GREEDY_BOT
 from nova_luna._engine.pure.rules.game import Game
 from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.rng import below, bot_bits
+from nova_luna._values.moves import PACKED_END_PHASE
 
 
 def choose(bot: int, state: State, bits: int) -> int:

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Callable
 
-from nova_luna._engine.packing import CELL_BITS, CELL_MASK, unpack_cell
 from nova_luna._engine.protocol import Array, Columns
 from nova_luna._engine.pure.rules import ending, key
 from nova_luna._engine.pure.rules.game import Game
 from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.shapes import MOVE_COLUMNS
+from nova_luna._values.moves import CELL_BITS, CELL_MASK, unpack_cell
 
 
 def _completed(state: State) -> list[list[bool]]:
@@ -42,10 +42,10 @@ class Writer:
         for name in self.out.keys() - MOVE_COLUMNS.keys():
             value = len(game.past) - skipped if name == "num_moves" else _VALUES[name](game.state)
             self.out[name][row] = -1 if value is None else value
-        if "completed" in self.out:
+        if "kind" in self.out:
             for values, move in zip(_moves(game)[skipped:], self.moves, strict=False):
-                for name, value in values.items():
-                    self.out[name][move] = value
+                for name in self.out.keys() & values.keys():
+                    self.out[name][move] = values[name]
 
 
 def _moves(game: Game) -> list[dict[str, int]]:

@@ -1,18 +1,18 @@
 """Positions and moves as numbers, for learners. The manual documents the layout."""
 
-from nova_luna._engine.limits import SLOTS
-from nova_luna._engine.packing import (
+from nova_luna._engine.protocol import Array
+from nova_luna._engine.pure.rules import tasks
+from nova_luna._engine.pure.rules.state import State
+from nova_luna._engine.pure.rules.tile import Tile
+from nova_luna._engine.shapes import max_cells, observation_parts
+from nova_luna._values.limits import SLOTS
+from nova_luna._values.moves import (
     CELL_BITS,
     CELL_MASK,
     PACKED_END_PHASE,
     PACKED_REFILL,
     unpack_cell,
 )
-from nova_luna._engine.protocol import Array
-from nova_luna._engine.pure.rules import tasks
-from nova_luna._engine.pure.rules.state import State
-from nova_luna._engine.pure.rules.tile import Tile
-from nova_luna._engine.shapes import max_cells, observation_parts
 
 OTHER_MOVES = [PACKED_REFILL, PACKED_END_PHASE]
 

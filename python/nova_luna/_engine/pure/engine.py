@@ -3,16 +3,13 @@
 import struct
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
-from nova_luna._engine.moves import Move, move_of
-from nova_luna._engine.packing import unpack_cell
 from nova_luna._engine.protocol import (
     PLACED,
     Array,
     Cell,
     Columns,
-    EventRow,
     Layout,
     PlacedRow,
     Refused,
@@ -22,22 +19,16 @@ from nova_luna._engine.protocol import (
 from nova_luna._engine.pure import bots, columns, encoding
 from nova_luna._engine.pure.rules.deck import Deck
 from nova_luna._engine.pure.rules.game import Game
+from nova_luna._values.moves import Move, move_of, unpack_cell
+from nova_luna._values.reports import EventRow
 
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def _locked(method: Method) -> Method:
-    def call(self: "Engine", *args: Any) -> Any:
-        with self.lock:
-            return method(self, *args)
-
-    return cast(Method, call)
+T = TypeVar("T")
 
 
 class Engine:
-    """Each call holds the lock, so that it sees a whole position while another thread plays.
+    """`game` never changes: a changed copy takes its place, in one assignment.
 
-    The three calls of a game loop take it themselves, which is faster.
+    So neither Ctrl-C nor another thread can meet half a move, and only changes need the lock.
     """
 
     __slots__ = ("game", "lock")
@@ -58,24 +49,60 @@ class Engine:
         game = Game.from_layout(deck, discs, layout)
         return cls.of(game) if isinstance(game, Game) else game
 
-    @_locked
-    def copy(self) -> Self:
-        return self.of(self.game.copy())
+    def _change(self, change: Callable[..., T], *args: Any) -> T:
+        with self.lock:
+            game = self.game.copy()
+            result = change(game, *args)
+            self.game = game
+        return result
 
-    @_locked
+    def play(self, packed: int) -> int:
+        return self._change(Game.play, packed)
+
+    def play_out(self, kinds: Sequence[int], seed: int) -> None:
+        self._change(bots.play_out, kinds, seed)
+
+    def undo(self) -> Move | None:
+        packed = self._change(Game.undo)
+        return None if packed is None else move_of(packed)
+
+    def deal(self, top: Sequence[int]) -> None:
+        self._change(Game.deal, top)
+
+    def determinize(self, seed: int) -> None:
+        self._change(Game.determinize, seed)
+
+    def set_seed(self, seed: int | None) -> None:
+        self._change(Game.set_seed, seed)
+
+    def replace(self, before: Self, after: Self) -> bool:
+        with self.lock:
+            if is_unchanged := (self.history(), self.pile()) == (before.history(), before.pile()):
+                self.game = after.game
+        return is_unchanged
+
+    def copy(self) -> Self:
+        return self.of(self.game)
+
     def position(self) -> Self:
         return self.of(self.game.position())
 
-    @_locked
+    def start(self) -> Self | None:
+        start = self.game.start()
+        return self.of(start) if start else None
+
     def key(self) -> int:
         return self.game.key()
+
+    @property
+    def seed(self) -> int | None:
+        return self.game.seed
 
     @property
     def num_players(self) -> int:
         return len(self.game.state.displays)
 
     @property
-    @_locked
     def current_player(self) -> int:
         return self.game.state.table.track.order[0]
 
@@ -84,171 +111,120 @@ class Engine:
         return self.game.state.table.discs
 
     @property
-    @_locked
     def moon(self) -> int:
         return self.game.state.table.wheel.moon
 
     @property
-    @_locked
     def pile_size(self) -> int:
         return self.game.state.table.pile_size
 
     @property
     def is_over(self) -> bool:
-        with self.lock:
-            return self.game.state.table.is_over
+        return self.game.state.table.is_over
 
     @property
-    @_locked
     def winner(self) -> int | None:
         return self.game.state.table.winner()
 
     @property
-    @_locked
     def ending(self) -> int | None:
         return self.game.state.table.ending()
 
     @property
-    @_locked
     def phase(self) -> int | None:
         return self.game.state.table.phase()
 
     @property
-    @_locked
     def note(self) -> int | None:
         return self.game.state.table.note()
 
     @property
-    @_locked
     def score(self) -> int | None:
         return self.game.state.table.score()
 
-    @property
-    def footprint(self) -> int:
-        # Each move leaves a table, a wheel and a track in the history, and a tile in a display.
-        return 1024 * (len(self.game.state.pile) + 2 * self.num_players)
-
-    @_locked
     def turn_order(self) -> list[int]:
         return self.game.state.table.track.order.copy()
 
-    @_locked
     def ranking(self) -> list[int]:
         return self.game.state.table.ranking()
 
-    @_locked
     def wheel(self) -> list[int | None]:
         return self.game.state.table.wheel.slots.copy()
 
-    @_locked
     def offer(self) -> list[int]:
         return self.game.state.table.wheel.offer.copy()
 
     def pile(self) -> list[int]:
         return self.game.state.pile.copy()
 
-    @_locked
     def time(self, player: int) -> int:
         return self.game.state.table.track.times[player]
 
-    @_locked
     def discs_left(self, player: int) -> int:
         return self.game.state.table.discs_left[player]
 
-    @_locked
     def display(self, player: int) -> list[PlacedRow]:
-        return [
-            (tile.id, *unpack_cell(cell)) for tile, cell in self.game.state.displays[player].placed
-        ]
+        placed = self.game.state.displays[player].placed
+        return [(tile.id, *unpack_cell(cell)) for tile, cell in placed]
 
-    @_locked
     def completed(self, player: int) -> list[TaskRef]:
         return self.game.state.displays[player].completed()
 
-    @_locked
     def free_cells(self) -> list[Cell]:
         return list(map(unpack_cell, self.game.state.display().grid.free_cells()))
 
-    @_locked
     def describe(self, skipped: int, out: Columns) -> None:
         columns.Writer(out).write(self.game, skipped)
 
-    @_locked
     def history(self) -> list[Move]:
         return [move_of(packed) for packed, _ in self.game.past]
 
     def legal_moves(self) -> list[Move]:
-        with self.lock:
-            return list(map(move_of, self.game.state.legal_moves()))
+        return list(map(move_of, self.game.state.legal_moves()))
 
-    @_locked
     def seats(self) -> list[SeatRow]:
+        now = self.copy()
+
         def packed(player: int) -> bytes:
-            return b"".join([struct.pack(PLACED, *row) for row in self.display(player)])
+            return b"".join([struct.pack(PLACED, *row) for row in now.display(player)])
 
-        return [(self.time(p), self.discs_left(p), packed(p)) for p in range(self.num_players)]
+        return [(now.time(p), now.discs_left(p), packed(p)) for p in range(now.num_players)]
 
-    @_locked
     def last_event(self) -> EventRow | None:
         return self.game.last_event()
 
-    @_locked
+    def events(self) -> list[EventRow]:
+        return self.game.events()
+
     def check(self, packed: int) -> int:
         return self.game.check(packed)
 
-    def play(self, packed: int) -> int:
-        with self.lock:
-            return self.game.play(packed)
-
-    @_locked
-    def play_out(self, kinds: Sequence[int], seed: int) -> None:
-        bots.play_out(self.game, kinds, seed)
-
-    @_locked
-    def undo(self) -> Move | None:
-        packed = self.game.undo()
-        return None if packed is None else move_of(packed)
-
-    @_locked
     def preview(self, packed: int) -> tuple[int, list[TaskRef]]:
-        refusal = self.game.check(packed)
-        return refusal, [] if refusal else self.game.preview(packed)
+        game = self.game
+        refusal = game.check(packed)
+        return refusal, [] if refusal else game.preview(packed)
 
-    @_locked
     def num_draws(self, packed: int) -> int:
         return self.game.num_draws(packed)
 
-    @_locked
-    def deal(self, top: Sequence[int]) -> None:
-        self.game.deal(top)
-
-    @_locked
-    def determinize(self, seed: int) -> None:
-        self.game.determinize(seed)
-
     def perft(self, depth: int) -> int:
-        return self.copy().game.perft(depth)
+        return self.game.perft(depth)
 
-    @_locked
     def choose(self, bot: int, bits: int) -> int | None:
-        return None if self.is_over else bots.choose(bot, self.game.state, bits)
+        state = self.game.state
+        return None if state.table.is_over else bots.choose(bot, state, bits)
 
-    @_locked
     def encode(self, packed: int) -> int | None:
         return encoding.encode(self.game.state, packed)
 
-    @_locked
     def decode(self, action: int) -> int | None:
         return encoding.decode(self.game.state, action)
 
-    @_locked
     def action_mask(self, out: Array) -> None:
         encoding.action_mask(self.game.state, out)
 
-    @_locked
     def action_gains(self, out: Array) -> None:
         encoding.action_gains(self.game.state, out)
 
-    @_locked
     def observe(self, player: int, out: Array) -> None:
         encoding.observe(self.game.state, player, out)

@@ -8,12 +8,12 @@ import os
 import re
 from collections.abc import Iterable
 
-from nova_luna._engine.limits import MAX_TASKS
-from nova_luna._engine.tiles import COLOR_NAMES, TileRow, spell_task
 from nova_luna._formats import document, files
 from nova_luna._formats.decks import entries, from_csv, from_json
 from nova_luna._formats.decks.doubts import Doubts
-from nova_luna._support.errors import FormatError
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_TASKS
+from nova_luna._values.tiles import COLOR_NAMES, Tile
 
 #: How the files start that people mistake for CSV.
 _OTHER_FORMATS = {
@@ -28,17 +28,17 @@ _OTHER_FORMATS = {
 }
 
 
-def read(path: str | os.PathLike[str]) -> tuple[list[TileRow], str | None]:
+def read(path: str | os.PathLike[str]) -> tuple[list[Tile], str | None]:
     """The tiles, and a warning about the cells that were not used or may mean something else."""
     name, doubts = os.fsdecode(path), Doubts()
-    with document.blame(name):
+    with document.located(name):
         _refuse_other_formats(path)
         tiles = _tiles(files.read(path), name, doubts)
     message = doubts.message()
     return tiles, f"{name}: {message}" if message else None
 
 
-def _tiles(text: str, name: str, doubts: Doubts) -> list[TileRow]:
+def _tiles(text: str, name: str, doubts: Doubts) -> list[Tile]:
     # A title such as "[draft]" starts no JSON, and a misnamed CSV file has no braces.
     is_named_json = name.lower().endswith(".json") and "{" in text
     is_json = is_named_json or re.match(r'\s*(\{\s*["}]|\[\s*[][{"])', text)
@@ -56,9 +56,9 @@ def _refuse_other_formats(path: str | os.PathLike[str]) -> None:
             raise FormatError(f"this is {format}; save the tiles as CSV")
 
 
-def write(path: str | os.PathLike[str], tiles: Iterable[TileRow]) -> None:
+def write(path: str | os.PathLike[str], tiles: Iterable[Tile]) -> None:
     lines = ["id,color,cost,task1,task2,task3"]
     for tile in tiles:
-        tasks = [*map(spell_task, tile.tasks), *[""] * (MAX_TASKS - len(tile.tasks))]
+        tasks = [*map(str, tile.tasks), *[""] * (MAX_TASKS - len(tile.tasks))]
         lines.append(",".join([str(tile.id), COLOR_NAMES[tile.color], str(tile.cost), *tasks]))
     files.write(path, "\n".join(lines) + "\n")

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import TypeAlias
 
-from nova_luna._engine.limits import MAX_TASKS
 from nova_luna._formats.decks import headings, tasks
 from nova_luna._formats.decks.doubts import Doubts
 from nova_luna._formats.decks.headings import TASK_KINDS, Field
 from nova_luna._formats.decks.rows import Row
 from nova_luna._formats.decks.values import clean, is_blank
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_TASKS
 
 #: The cells that have text, by line.
 Column: TypeAlias = dict[int, str]

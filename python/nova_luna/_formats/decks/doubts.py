@@ -1,6 +1,6 @@
 """What a deck file holds besides its tiles, collected for one warning."""
 
-from nova_luna._support.checks import shown
+from nova_luna._values.checks import shown
 
 #: A message names this many subjects, and this many cells of each. It counts the others.
 MAX_SUBJECTS, MAX_CELLS = 30, 3

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from nova_luna._engine.limits import MAX_TILES
-from nova_luna._engine.tiles import TaskRow, TileRow, checked_tile, spell_task
 from nova_luna._formats.decks import tasks, values
 from nova_luna._formats.decks.doubts import Doubts
 from nova_luna._formats.decks.headings import MAX_NUMBER, Field
-from nova_luna._formats.document import blame
-from nova_luna._support.errors import FormatError
+from nova_luna._formats.document import located
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_TILES
+from nova_luna._values.tiles import Task, Tile
 
 
 class Entry(NamedTuple):
@@ -32,20 +32,20 @@ class Table(NamedTuple):
     is_alone: bool
 
 
-def tiles_of(table: Table, doubts: Doubts) -> list[TileRow]:
+def tiles_of(table: Table, doubts: Doubts) -> list[Tile]:
     entries, is_alone = table
     if not entries:
         raise FormatError("there are no tiles")
     # One cell with several tasks shows how to read the rest of its column.
     plural = {f for entry in entries for f, cell in entry.tasks if _is_plural(f, cell, is_alone)}
-    tiles: dict[int, tuple[TileRow, int]] = {}
+    tiles: dict[int, tuple[Tile, int]] = {}
     for entry in entries:
-        with blame(entry.place):
+        with located(entry.place):
             if len(tiles) == MAX_TILES:
                 raise FormatError(f"a deck has at most {MAX_TILES} tiles")
             id = len(tiles) + 1 if entry.id is None else values.whole("id", entry.id)
             color, cost = values.color(entry.color), values.whole("cost", entry.cost)
-            tile = checked_tile(id, color, cost, _tasks(entry, plural, is_alone, doubts))
+            tile = Tile(id, color, cost, _tasks(entry, plural, is_alone, doubts))
         if id in tiles:
             raise FormatError(f"{entry.unit}s {tiles[id][1]} and {entry.number} both have id {id}")
         tiles[id] = tile, entry.number
@@ -61,7 +61,7 @@ def _is_plural(field: Field, cell: tasks.Cell, is_alone: bool) -> bool:
     return is_alone and tasks.must_be_several(cell)
 
 
-def _tasks(entry: Entry, plural: set[Field], is_alone: bool, doubts: Doubts) -> list[TaskRow]:
+def _tasks(entry: Entry, plural: set[Field], is_alone: bool, doubts: Doubts) -> list[Task]:
     has_first = any(field.number in (0, 1) for field, _ in entry.tasks)
 
     def rank(field: Field) -> float:
@@ -74,7 +74,7 @@ def _tasks(entry: Entry, plural: set[Field], is_alone: bool, doubts: Doubts) -> 
         reading = tasks.as_several(cell) if field in plural else tasks.as_one(cell, is_alone)
         read = [tasks.task_of(part) for part in reading.parts]
         if reading.is_doubtful:
-            taken = " | ".join(map(spell_task, read))
+            taken = " | ".join(map(str, read))
             doubts.add(f"tasks that may be parted otherwise are read as {taken}", entry.place, cell)
         found += read
     return found

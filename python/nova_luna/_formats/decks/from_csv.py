@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from nova_luna._engine.limits import MAX_TILES
 from nova_luna._formats.decks import columns, rows, tasks
 from nova_luna._formats.decks.doubts import Doubts
 from nova_luna._formats.decks.entries import Entry, Table
 from nova_luna._formats.decks.headings import COMMENT, ID, Field, field_of
 from nova_luna._formats.decks.rows import Header, Row
 from nova_luna._formats.decks.values import clean
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_TILES
 
 
 def read(text: str, doubts: Doubts) -> Table:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from nova_luna._engine.limits import MAX_DOTS, MAX_TILES
 from nova_luna._formats import document
 from nova_luna._formats.decks import tasks
 from nova_luna._formats.decks.doubts import Doubts
 from nova_luna._formats.decks.entries import Entry, Table
 from nova_luna._formats.decks.headings import COLOR, COMMENT, COST, ID, TASK_KINDS, Field, field_of
 from nova_luna._formats.decks.values import clean, is_blank
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_DOTS, MAX_TILES
 
 _EMPTY: tuple[object, ...] = (None, "", [], {})
 
@@ -18,7 +18,7 @@ _EMPTY: tuple[object, ...] = (None, "", [], {})
 def read(text: str, doubts: Doubts) -> Table:
     entries: list[Entry] = []
     for number, tile in enumerate(_tiles(document.parse(text).value, doubts)[: MAX_TILES + 1], 1):
-        with document.blame(f"tile {number}"):
+        with document.located(f"tile {number}"):
             entries.append(_entry(number, tile, doubts))
             if (entries[-1].id is None) != (entries[0].id is None):
                 raise FormatError("either every tile has an id, or none has")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nova_luna._formats.decks.doubts import Doubts
 from nova_luna._formats.decks.headings import COLOR, COST, Field, field_of
 from nova_luna._formats.decks.values import COLORS, clean
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
 
 DELIMITERS = ",;\t|"
 #: The header starts among this many lines with text, spans at most this many lines, and names the

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple, TypeAlias
 
-from nova_luna._engine.limits import MAX_DOTS
-from nova_luna._engine.tiles import COLOR_NAMES, TaskRow
 from nova_luna._formats.decks.values import COLORS, LONGEST, clean, is_blank
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_DOTS
+from nova_luna._values.tiles import COLOR_NAMES, Task
 
 #: A cell's text, or the items of a list. An item in brackets was a list itself.
 Cell: TypeAlias = str | list[str]
@@ -43,10 +43,10 @@ def dots(text: str) -> list[int]:
     return [COLORS[dot] for dot in found] if is_task else []
 
 
-def task_of(text: str) -> TaskRow:
+def task_of(text: str) -> Task:
     if not (colors := dots(text)):
         raise FormatError(f"{shown(text.strip())} is no task: write 1 to 4 of T, B, R and Y")
-    return tuple(map(colors.count, range(len(COLOR_NAMES))))
+    return Task(*map(colors.count, range(len(COLOR_NAMES))))
 
 
 def must_be_several(cell: Cell) -> bool:

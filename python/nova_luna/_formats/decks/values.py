@@ -4,9 +4,9 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from nova_luna._engine.tiles import COLOR_NAMES
-from nova_luna._support.checks import shown
-from nova_luna._support.errors import FormatError
+from nova_luna._values.checks import shown
+from nova_luna._values.errors import FormatError
+from nova_luna._values.tiles import COLOR_NAMES
 
 COLORS = {
     **{name: color for color, name in enumerate(COLOR_NAMES)},

@@ -4,11 +4,11 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from nova_luna._engine.moves import Place
-from nova_luna._render import prose, shapes
+from nova_luna._render import prose, svg
 from nova_luna._render.page import Notes
 from nova_luna._render.review import picture
 from nova_luna._render.review.report import HEADINGS, NO_LOSS, Report
+from nova_luna._values.moves import Place
 
 #: The room for a name, in units of the font's size.
 _NAME = 16
@@ -52,9 +52,9 @@ def _chart(report: Report) -> str:
     """The script moves the cursor over the plot."""
     chart = picture.draw_chart(report, picture.CARD_WIDTH)
     width, height = chart.width - picture.LEFT - picture.RIGHT, picture.BOTTOM - picture.TOP
-    plot = shapes.box(picture.LEFT, picture.TOP, width, height, id="plot", fill="none")
-    cursor = shapes.box(picture.LEFT - 1, picture.TOP, 2, height, id="cursor", fill=shapes.PINK)
-    return shapes.document(chart._replace(body=chart.body + plot + cursor), report.measure)
+    plot = svg.box(picture.LEFT, picture.TOP, width, height, id="plot", fill="none")
+    cursor = svg.box(picture.LEFT - 1, picture.TOP, 2, height, id="cursor", fill=svg.PINK)
+    return svg.document(chart._replace(body=chart.body + plot + cursor), report.measure)
 
 
 def _card(report: Report, player: int) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from nova_luna._render import shapes
+from nova_luna._render import svg
 from nova_luna._render.review.report import COSTLIEST, HEADINGS, NO_LOSS, Report, round_steps
-from nova_luna._render.shapes import LIGHT, LINE, MUTED, Picture, box, circle, element, moved, text
+from nova_luna._render.svg import LIGHT, LINE, MUTED, Picture, box, circle, element, moved, text
 from nova_luna._render.table import GAP, headline
 
 #: By seat. People who confuse red and green can tell them apart too.
@@ -31,15 +31,15 @@ def review_svg(report: Report, narrow: bool = False) -> str:
         y = 40 + chart.height + GAP + row * (_CARD_HEIGHT + GAP)
         parts.append(moved(_draw_card(report, player), x, y))
     width, height = width + 2 * GAP, y + _CARD_HEIGHT + 2 * GAP
-    body = box(0, 0, width, height, rx=18, fill=shapes.NIGHT) + moved("".join(parts), GAP, GAP)
-    return shapes.document(Picture(body, width, height), title)
+    body = box(0, 0, width, height, rx=18, fill=svg.NIGHT) + moved("".join(parts), GAP, GAP)
+    return svg.document(Picture(body, width, height), title)
 
 
 def draw_chart(report: Report, width: float) -> Picture:
     height, last = BOTTOM + 32, len(report.verdicts)
     step = (width - LEFT - RIGHT) / max(last, 1)
     parts = [
-        box(0, 0, width, height, rx=12, fill=shapes.PANEL),
+        box(0, 0, width, height, rx=12, fill=svg.PANEL),
         text(report.measure, GAP, 20, 15, LIGHT, text_anchor="start"),
         _label("move", BOTTOM + 14),
     ]
@@ -71,7 +71,7 @@ def _draw_lines(report: Report, step: float) -> Iterator[str]:
         stroke = {"stroke": color, "stroke_width": "2.2", "stroke_linejoin": "round"}
         yield element("polyline", points=spelled, fill="none", **stroke)
         for verdict in report.costliest(player):
-            yield circle(*points[verdict.number], 5, fill=color, stroke=shapes.PANEL)
+            yield circle(*points[verdict.number], 5, fill=color, stroke=svg.PANEL)
         if sum(abs(end - ends[player]) < 18 for end in ends) == 1:
             yield _draw_seat(player, *points[-1], 9)
 
@@ -90,14 +90,14 @@ def _draw_bars(report: Report, step: float) -> Iterator[str]:
 
 
 def _draw_seat(player: int, x: float, y: float, radius: float) -> str:
-    number = text(player, x, y, 1.3 * radius, shapes.NIGHT, font_weight=700)
+    number = text(player, x, y, 1.3 * radius, svg.NIGHT, font_weight=700)
     return circle(x, y, radius, fill=COLORS[player]) + number
 
 
 def _draw_card(report: Report, player: int) -> str:
     name = report.name(player, (CARD_WIDTH - 60) / 17)
     parts = [
-        box(0, 0, CARD_WIDTH, _CARD_HEIGHT, rx=12, fill=shapes.PANEL),
+        box(0, 0, CARD_WIDTH, _CARD_HEIGHT, rx=12, fill=svg.PANEL),
         _draw_seat(player, 25, 24, 11),
         text(name, 46, 24, 17, LIGHT, font_weight=700, text_anchor="start"),
         text(report.summary(player), GAP, 51, 14, MUTED, text_anchor="start"),

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from nova_luna._engine.moves import Move
-from nova_luna._render import prose
 from nova_luna._render.scene import Scene
 from nova_luna._render.widths import fitted
-from nova_luna._support.words import counted
+from nova_luna._values.moves import Move
+from nova_luna._values.words import counted, player_name
 
 #: How many of each player's moves are listed.
 COSTLIEST = 3
@@ -66,7 +65,7 @@ class Report(NamedTuple):
 
     def name(self, player: int, room: float) -> str:
         """Within a width in units of the font's size."""
-        return fitted(prose.name(player, self.scene.names), room)
+        return fitted(player_name(player, self.scene.names), room)
 
     def amount(self, value: float, sign: str = "") -> str:
         """A chance, or points in solo. A `sign` of "+" marks a gain."""

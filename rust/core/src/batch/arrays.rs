@@ -1,6 +1,5 @@
 //! The encoding of every row.
 
-use super::length::or_panic;
 use super::{BLOCK, Batch, LengthError};
 use crate::encoding::{action_gains, action_mask, num_actions, observation_size, observe};
 use crate::support::threads;
@@ -11,12 +10,7 @@ const GAINS_TIME: usize = 500;
 
 impl Batch {
     /// Writes each row's action mask.
-    pub fn action_mask(&self, masks: &mut [bool]) {
-        or_panic(self.try_action_mask(masks));
-    }
-
-    /// [`Batch::action_mask`], unless the slice does not fit.
-    pub fn try_action_mask(&self, masks: &mut [bool]) -> Result<(), LengthError> {
+    pub fn action_mask(&self, masks: &mut [bool]) -> Result<(), LengthError> {
         let size = self.games().next().map_or(1, |game| num_actions(game.deck()));
         self.fit("masks", masks, size)?;
         for (index, mask) in masks.chunks_mut(size).enumerate() {
@@ -28,8 +22,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Writes the tasks that each action of each row would complete, unless the slice does not fit.
-    pub fn try_action_gains(&self, gains: &mut [i8]) -> Result<(), LengthError> {
+    /// Writes the tasks that each action of each row would complete.
+    pub fn action_gains(&self, gains: &mut [i8]) -> Result<(), LengthError> {
         let size = self.games().next().map_or(1, |game| num_actions(game.deck()));
         self.fit("gains", gains, size)?;
         let blocks = self.rows.chunks(BLOCK).zip(gains.chunks_mut(BLOCK * size));
@@ -42,12 +36,7 @@ impl Batch {
     }
 
     /// Writes each row's observation, as that row's seat sees it, or else the player to move.
-    pub fn observe(&self, seats: Option<&[i64]>, out: &mut [i8]) {
-        or_panic(self.try_observe(seats, out));
-    }
-
-    /// [`Batch::observe`], unless a slice does not fit.
-    pub fn try_observe(&self, seats: Option<&[i64]>, out: &mut [i8]) -> Result<(), LengthError> {
+    pub fn observe(&self, seats: Option<&[i64]>, out: &mut [i8]) -> Result<(), LengthError> {
         let size = self.games().next().map_or(1, |game| observation_size(game.deck()));
         seats
             .map_or(Ok(()), |seats| self.fit("seats", seats, 1))

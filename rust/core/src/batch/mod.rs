@@ -3,16 +3,15 @@
 //! A large batch outgrows the processor's near caches, so each loop asks for a later row's memory.
 
 mod arrays;
-mod length;
+mod error;
 mod play;
 
-pub use length::LengthError;
+pub use error::{LengthError, StepError};
 
 use std::collections::TryReserveError;
 
 use crate::rules::Game;
 use crate::support::rng::SplitMix64;
-use length::or_panic;
 
 /// The rows that a thread takes at a time.
 const BLOCK: usize = 32;
@@ -28,7 +27,7 @@ struct Row {
 
 /// Games of one deck, a row each.
 ///
-/// Methods panic on a row or a slice that does not fit, but those named `try_` return an error.
+/// A slice that does not fit is an error, and a row that does not exist is a panic.
 /// Those that make a batch reserve all that its games will need, or report that memory is full.
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -45,7 +44,7 @@ impl Batch {
     }
 
     /// Adds a row with a copy of a game, and the seed that [`Batch::new`] would give it.
-    pub fn try_push(&mut self, game: &Game) -> Result<(), TryReserveError> {
+    pub fn push(&mut self, game: &Game) -> Result<(), TryReserveError> {
         let seed = SplitMix64::output(self.seed, self.rows.len() as u64);
         self.rows.try_reserve(1)?;
         self.rows.push(Row { game: game.try_clone()?, seed, resets: 0 });
@@ -53,69 +52,49 @@ impl Batch {
     }
 
     /// A batch of the first `size` games of a run, set up like `model`.
-    pub fn dealt(model: &Game, size: usize, seed: u64) -> Self {
-        Self::try_dealt(model, size, seed).expect("the batch fits in memory")
-    }
-
-    /// [`Batch::dealt`], unless memory is full.
-    pub fn try_dealt(model: &Game, size: usize, seed: u64) -> Result<Self, TryReserveError> {
+    pub fn dealt(model: &Game, size: usize, seed: u64) -> Result<Self, TryReserveError> {
         let mut batch = Self::new([], seed);
         batch.rows.try_reserve_exact(size)?;
         for index in 0..size {
-            batch.try_push(model)?;
+            batch.push(model)?;
             let row = &mut batch.rows[index];
             row.game.restart(row.seed);
         }
         Ok(batch)
     }
 
-    /// Becomes a batch of copies of these rows of `source`, which may repeat, with its seed.
-    ///
-    /// It reuses its own memory, since memory that is new to the process costs many times as much
-    /// as the copying.
-    pub fn try_take_from(
-        &mut self,
-        source: &Self,
-        indexes: &[usize],
-    ) -> Result<(), TryReserveError> {
-        let is_alike = self.games().zip(source.games()).take(1).all(|(a, b)| a.is_like(b));
-        self.rows.truncate(if is_alike { indexes.len() } else { 0 });
-        self.rows.try_reserve_exact(indexes.len() - self.rows.len())?;
-        (self.seed, self.workers) = (source.seed, source.workers);
-        for (place, &index) in indexes.iter().enumerate() {
-            let Row { game, seed, resets } = &source.rows[index];
-            match self.rows.get_mut(place) {
-                Some(row) => {
-                    row.game.restore(game);
-                    (row.seed, row.resets) = (*seed, *resets);
-                }
-                None => {
-                    self.rows.push(Row { game: game.try_clone()?, seed: *seed, resets: *resets })
-                }
-            }
+    /// A batch of copies of these rows, which may repeat, with the same seed.
+    pub fn take(&self, indexes: &[usize]) -> Result<Self, TryReserveError> {
+        let mut rows = Vec::new();
+        rows.try_reserve_exact(indexes.len())?;
+        for &index in indexes {
+            let row = &self.rows[index];
+            rows.push(Row { game: row.game.try_clone()?, ..*row });
         }
-        Ok(())
+        Ok(Self { rows, ..*self })
     }
 
-    /// Copies the games and seeds of `other` over these rows. It panics unless they are as many,
-    /// with the same deck and number of players.
-    pub fn put(&mut self, indexes: &[usize], other: &Self) {
-        or_panic(other.fit("indexes", indexes, 1));
+    /// Copies the games and seeds of `other` over these rows. It panics unless they have the same
+    /// deck and number of players.
+    pub fn put(&mut self, indexes: &[usize], other: &Self) -> Result<(), LengthError> {
+        other.fit("indexes", indexes, 1)?;
         for (&index, source) in indexes.iter().zip(&other.rows) {
             let row = &mut self.rows[index];
             assert!(row.game.is_like(&source.game), "the batches differ in deck or players");
             row.game.restore(&source.game);
             row.seed = source.seed;
         }
+        Ok(())
     }
 
     /// Gives each row a seed, which shuffles its unseen tiles and feeds its bots.
-    pub fn determinize(&mut self, seeds: &[u64]) {
-        or_panic(self.fit("seeds", seeds, 1));
+    pub fn determinize(&mut self, seeds: &[u64]) -> Result<(), LengthError> {
+        self.fit("seeds", seeds, 1)?;
         for (row, &seed) in self.rows.iter_mut().zip(seeds) {
             row.game.determinize(seed);
             row.seed = seed;
         }
+        Ok(())
     }
 
     /// Limits the threads that one call uses. Without this, it may use every core.

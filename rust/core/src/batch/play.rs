@@ -1,7 +1,6 @@
 //! Moves in every row.
 
-use super::length::or_panic;
-use super::{BLOCK, Batch, LengthError, Row};
+use super::{BLOCK, Batch, LengthError, Row, StepError};
 use crate::bots::Bot;
 use crate::encoding::{decode, encode, is_legal};
 use crate::rules::Move;
@@ -26,37 +25,24 @@ impl Row {
 }
 
 impl Batch {
-    /// Plays an action in each unfinished row. If one is illegal, it plays none and names its row.
-    pub fn step(&mut self, actions: &[i64]) -> Result<(), usize> {
-        self.step_where(actions, &vec![true; self.rows.len()])
-    }
-
-    /// Like [`Batch::step`], but rows that are not `chosen` ignore their action.
-    pub fn step_where(&mut self, actions: &[i64], chosen: &[bool]) -> Result<(), usize> {
-        or_panic(self.fit("actions", actions, 1).and(self.fit("chosen", chosen, 1)));
+    /// Plays an action in each unfinished row, or in those of them that are `chosen`. If one is
+    /// illegal, it plays none.
+    pub fn step(&mut self, actions: &[i64], chosen: Option<&[bool]>) -> Result<(), StepError> {
+        self.fit("actions", actions, 1)?;
+        chosen.map_or(Ok(()), |chosen| self.fit("chosen", chosen, 1))?;
         let mut actions = actions.to_vec();
         for (index, (game, action)) in self.games().zip(&mut actions).enumerate() {
-            if !chosen[index] || game.table().is_over() {
+            if chosen.is_some_and(|chosen| !chosen[index]) || game.table().is_over() {
                 *action = -1;
             } else if !is_legal(game, *action) {
-                return Err(index);
+                return Err(StepError::Illegal(index));
             }
         }
-        self.step_legal(&actions, &mut vec![false; actions.len()]);
-        Ok(())
+        Ok(self.step_legal(&actions, &mut vec![false; actions.len()])?)
     }
 
     /// Plays the actions that are legal, and marks their rows.
-    pub fn step_legal(&mut self, actions: &[i64], played: &mut [bool]) {
-        or_panic(self.try_step_legal(actions, played));
-    }
-
-    /// [`Batch::step_legal`], unless a slice does not fit.
-    pub fn try_step_legal(
-        &mut self,
-        actions: &[i64],
-        played: &mut [bool],
-    ) -> Result<(), LengthError> {
+    pub fn step_legal(&mut self, actions: &[i64], played: &mut [bool]) -> Result<(), LengthError> {
         self.fit("actions", actions, 1).and(self.fit("played", played, 1))?;
         let nanoseconds = self.rows.len() * STEP_TIME;
         let blocks =
@@ -83,12 +69,7 @@ impl Batch {
     }
 
     /// Writes the action that `bot` chooses in each row, or -1 in a finished one.
-    pub fn bot_actions(&self, bot: Bot, actions: &mut [i64]) {
-        or_panic(self.try_bot_actions(bot, actions));
-    }
-
-    /// [`Batch::bot_actions`], unless the slice does not fit.
-    pub fn try_bot_actions(&self, bot: Bot, actions: &mut [i64]) -> Result<(), LengthError> {
+    pub fn bot_actions(&self, bot: Bot, actions: &mut [i64]) -> Result<(), LengthError> {
         self.fit("actions", actions, 1)?;
         let blocks = self.rows.chunks(BLOCK).zip(actions.chunks_mut(BLOCK));
         threads::for_each(
@@ -106,12 +87,7 @@ impl Batch {
     }
 
     /// Lets `bot` move in each row until the game ends or it is the turn of that row's seat.
-    pub fn play_until(&mut self, bot: Bot, seats: &[i64]) {
-        or_panic(self.try_play_until(bot, seats));
-    }
-
-    /// [`Batch::play_until`], unless the slice does not fit.
-    pub fn try_play_until(&mut self, bot: Bot, seats: &[i64]) -> Result<(), LengthError> {
+    pub fn play_until(&mut self, bot: Bot, seats: &[i64]) -> Result<(), LengthError> {
         self.fit("seats", seats, 1)?;
         let nanoseconds = self.rows.len() * (bot_time(bot) + STEP_TIME);
         let blocks = self.rows.chunks_mut(BLOCK).zip(seats.chunks(BLOCK));

@@ -36,6 +36,9 @@ pub struct Game {
     pub(crate) state: AnyState,
     /// Each move, with the table as it was before.
     history: Vec<(Move, Table)>,
+    seed: Option<u64>,
+    /// Whether the history starts at a position, and not with a deal.
+    has_start: bool,
 }
 
 impl Game {
@@ -59,7 +62,7 @@ impl Game {
         } else {
             AnyState::Wide(State::new(deck, num_players, discs, pile))
         };
-        Ok(Self { state, history })
+        Ok(Self { state, history, seed: Some(seed), has_start: false })
     }
 
     /// A game that goes on from `layout`, with its pile sorted by id.
@@ -77,7 +80,7 @@ impl Game {
     }
 
     fn of(state: AnyState) -> Self {
-        Self { state, history: Vec::new() }
+        Self { state, history: Vec::new(), seed: None, has_start: true }
     }
 
     /// A copy that holds only what the players see: no history, and the pile sorted by id.
@@ -96,7 +99,7 @@ impl Game {
             AnyState::Narrow(state) => AnyState::Narrow(state.try_clone()?),
             AnyState::Wide(state) => AnyState::Wide(state.try_clone()?),
         };
-        Ok(Self { state, history })
+        Ok(Self { state, history, ..*self })
     }
 
     /// Whether another game has the same deck and the same number of players.
@@ -112,6 +115,7 @@ impl Game {
             (own, state) => *own = state.clone(),
         }
         self.history.clone_from(&other.history);
+        (self.seed, self.has_start) = (other.seed, other.has_start);
     }
 
     /// 64 bits that equal positions share, on every platform and in every release. Other positions
@@ -130,6 +134,25 @@ impl Game {
     #[inline(always)]
     pub fn table(&self) -> &Table {
         with_state!(&self.state, state => &state.table)
+    }
+
+    /// The seed that shuffled the pile, until [`Game::deal`] or [`Game::determinize`] changes that.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// Tells a game that is rebuilt from its pile which seed shuffled that. No tile moves.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.seed = seed;
+    }
+
+    /// The position that the game began from, if it did not begin with a deal.
+    pub fn start(&self) -> Option<Self> {
+        self.has_start.then(|| {
+            let mut game = self.clone();
+            while game.undo().is_some() {}
+            game.position()
+        })
     }
 
     /// Every tile in the order of drawing. The last [`Table::pile_size`] are secret.
@@ -154,12 +177,6 @@ impl Game {
         let mut owners = vec![0; self.pile().len()];
         with_state!(&self.state, state => state.owners(&mut owners));
         owners
-    }
-
-    /// About how many bytes the game takes once it is played to its end.
-    pub fn footprint(&self) -> usize {
-        let displays = with_state!(&self.state, state => size_of_val(&state.displays[..]));
-        size_of::<Self>() + displays + self.deck().most_moves() * size_of::<(Move, Table)>()
     }
 
     /// The moves so far.
@@ -263,6 +280,7 @@ impl Game {
     /// Becomes the new game of this seed, with the same deck, players and discs.
     pub(crate) fn restart(&mut self, seed: u64) {
         self.history.clear();
+        (self.seed, self.has_start) = (Some(seed), false);
         with_state!(&mut self.state, state => state.restart(seed));
     }
 
@@ -294,12 +312,15 @@ impl Game {
 
     /// Brings these unseen tiles to the top of the pile.
     pub fn deal(&mut self, top: &[TileId]) -> Result<(), SetupError> {
-        with_state!(&mut self.state, state => state.pile.deal(state.num_drawn(), top))
+        with_state!(&mut self.state, state => state.pile.deal(state.num_drawn(), top))?;
+        self.seed = None;
+        Ok(())
     }
 
     /// Replaces the pile by the sorted unseen tiles, shuffled by `seed`.
     pub fn determinize(&mut self, seed: u64) {
         with_state!(&mut self.state, state => state.determinize(seed));
+        self.seed = None;
     }
 
     /// Counts the sequences of exactly `depth` legal moves. It asks `stop` often, and gives up

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from nova_luna._engine.pure.rules import solo
 from nova_luna._engine.pure.rules.tile import Tile
-from nova_luna._engine.tiles import TileRow
+from nova_luna._values import tiles as values
 
 
 class Deck:
-    def __init__(self, tiles: Sequence[TileRow]) -> None:
+    def __init__(self, tiles: Sequence[values.Tile]) -> None:
         #: The tiles, by ascending id.
         self.tiles = {tile.id: tile for tile in sorted(map(Tile.new, tiles))}
 

@@ -1,9 +1,9 @@
 """What a move did. It is worked out when asked for, so that playing pays nothing for it."""
 
-from nova_luna._engine.packing import CELL_BITS, CELL_MASK
-from nova_luna._engine.protocol import EventRow
 from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.pure.rules.table import Table
+from nova_luna._values.moves import CELL_BITS, CELL_MASK
+from nova_luna._values.reports import EventRow
 
 
 def of(before: Table, packed: int, state: State) -> EventRow:

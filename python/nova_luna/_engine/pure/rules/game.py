@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from typing import Self
 
-from nova_luna._engine.packing import CELL_BITS, CELL_MASK
-from nova_luna._engine.protocol import EventRow, Layout, Refused, TaskRef
+from nova_luna._engine.protocol import Layout, Refused, TaskRef
 from nova_luna._engine.pure.rules import event, key
 from nova_luna._engine.pure.rules import layout as layouts
 from nova_luna._engine.pure.rules import pile as piles
 from nova_luna._engine.pure.rules.deck import Deck
 from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.pure.rules.table import Table
+from nova_luna._values.moves import CELL_BITS, CELL_MASK
+from nova_luna._values.reports import EventRow
 
 
 class Game:
-    __slots__ = ("past", "state")
+    """Its state and its past are replaced and never changed, so that copies can share them."""
+
+    __slots__ = ("has_start", "past", "seed", "state")
 
     def __init__(
         self, deck: Deck, num_players: int, discs: int, top: Sequence[int], seed: int
@@ -23,11 +26,14 @@ class Game:
         self.state = State.new(deck, num_players, discs, pile)
         #: Each move, with the table as it was before.
         self.past: list[tuple[int, Table]] = []
+        self.seed: int | None = seed
+        #: Whether the history starts at a position, and not with a deal.
+        self.has_start = False
 
     @classmethod
     def of(cls, state: State) -> Self:
         game = cls.__new__(cls)
-        game.state, game.past = state, []
+        game.state, game.past, game.seed, game.has_start = state, [], None, True
         return game
 
     @classmethod
@@ -36,14 +42,26 @@ class Game:
         return cls.of(state) if isinstance(state, State) else state
 
     def copy(self) -> Self:
-        game = self.of(self.state.copy())
-        game.past = self.past.copy()
+        game = object.__new__(type(self))
+        game.state, game.past = self.state, self.past
+        game.seed, game.has_start = self.seed, self.has_start
         return game
 
     def position(self) -> Self:
         state = self.state.copy()
         state.pile = piles.sort(state.pile, state.num_drawn())
         return self.of(state)
+
+    def set_seed(self, seed: int | None) -> None:
+        self.seed = seed
+
+    def start(self) -> Self | None:
+        if not self.has_start:
+            return None
+        game = self.copy()
+        while game.past:
+            game.undo()
+        return game.position()
 
     def key(self) -> int:
         return key.of(self.state)
@@ -58,28 +76,37 @@ class Game:
         packed, before = self.past[-1]
         return event.of(before, packed, self.state)
 
+    def events(self) -> list[EventRow]:
+        game, events = self.copy(), []
+        while last := game.last_event():
+            events.append(last)
+            game.undo()
+        return events[::-1]
+
     def check(self, packed: int) -> int:
         return self.state.check(packed)
 
     def play(self, packed: int) -> int:
         refusal = self.state.check(packed)
         if not refusal:
-            self.past.append((packed, self.state.table.copy()))
+            self.past, self.state = [*self.past, (packed, self.state.table)], self.state.copy()
             self.state.play_unchecked(packed)
         return refusal
 
     def restart(self, seed: int) -> None:
         """Becomes the new game of this seed, with the same deck, players and discs."""
-        self.past = []
+        self.state, self.past, self.seed, self.has_start = self.state.copy(), [], seed, False
         self.state.restart(seed)
 
     def undo(self) -> int | None:
         if not self.past:
             return None
-        packed, table = self.past.pop()
-        self.state.table = table.copy()
+        *self.past, (packed, table) = self.past
+        self.state = self.state.copy()
+        self.state.table = table
         if packed >= 0:
-            self.state.display().remove_last()
+            self.state.displays[table.track.order[0]] = display = self.state.display().copy()
+            display.remove_last()
         return packed
 
     def preview(self, packed: int) -> list[TaskRef]:
@@ -92,9 +119,11 @@ class Game:
         return self.state.num_draws(packed)
 
     def deal(self, top: Sequence[int]) -> None:
+        self.state, self.seed = self.state.copy(), None
         self.state.pile = piles.deal(self.state.pile, self.state.num_drawn(), top)
 
     def determinize(self, seed: int) -> None:
+        self.state, self.seed = self.state.copy(), None
         self.state.determinize(seed)
 
     def perft(self, depth: int) -> int:

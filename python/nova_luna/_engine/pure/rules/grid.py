@@ -1,6 +1,6 @@
 """Where the tiles of a display lie, and which cells are free. Cells are packed."""
 
-from nova_luna._engine.packing import ORIGIN, ROW
+from nova_luna._values.moves import ORIGIN, ROW
 
 
 class Grid:

@@ -1,8 +1,8 @@
 """A position as 64 bits. Users store keys, so this never changes."""
 
 from nova_luna._engine import rng
-from nova_luna._engine.packing import unpack_cell
 from nova_luna._engine.pure.rules.state import State
+from nova_luna._values.moves import unpack_cell
 
 
 def of(state: State) -> int:

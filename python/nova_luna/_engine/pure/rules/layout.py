@@ -1,6 +1,5 @@
 """A position as users describe it, and which of those the rules allow."""
 
-from nova_luna._engine.packing import pack_cell
 from nova_luna._engine.protocol import Layout, LayoutError, Refused
 from nova_luna._engine.pure.rules import pile as piles
 from nova_luna._engine.pure.rules.deck import Deck
@@ -10,6 +9,7 @@ from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.pure.rules.table import Table
 from nova_luna._engine.pure.rules.track import Track
 from nova_luna._engine.pure.rules.wheel import Wheel
+from nova_luna._values.moves import pack_cell
 
 
 def state(layout: Layout, deck: Deck, discs: int) -> State | Refused:

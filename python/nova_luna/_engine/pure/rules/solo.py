@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nova_luna._engine.limits import SLOTS
+from nova_luna._values.limits import SLOTS
 
 SOLO_DISCS = 21
 #: The discs that phase 1 asks for.

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from nova_luna._engine.packing import CELL_BITS, CELL_MASK, PACKED_END_PHASE, PACKED_REFILL
 from nova_luna._engine.protocol import Refusal
 from nova_luna._engine.pure.rules import pile as piles
 from nova_luna._engine.pure.rules.deck import Deck
 from nova_luna._engine.pure.rules.display import Display
 from nova_luna._engine.pure.rules.table import Table
 from nova_luna._engine.pure.rules.tile import Tile
+from nova_luna._values.moves import CELL_BITS, CELL_MASK, PACKED_END_PHASE, PACKED_REFILL
 
 
 @dataclass(slots=True)
@@ -24,7 +24,8 @@ class State:
         return State(deck, pile, Table(num_players, discs, pile), displays)
 
     def copy(self) -> "State":
-        return State(self.deck, self.pile, self.table.copy(), [d.copy() for d in self.displays])
+        """It shares the displays, so each is copied before it changes."""
+        return State(self.deck, self.pile, self.table.copy(), self.displays.copy())
 
     def restart(self, seed: int) -> None:
         """Starts over, with the whole deck shuffled by `seed`."""
@@ -79,7 +80,8 @@ class State:
     def make_move(self, packed: int) -> None:
         """Plays the player's half of a legal move. The table may then await its draw."""
         if packed >= 0:
-            tile, display = self.deck.tiles[packed >> CELL_BITS], self.display()
+            tile, display = self.deck.tiles[packed >> CELL_BITS], self.display().copy()
+            self.displays[self.table.track.order[0]] = display
             display.place(tile, packed & CELL_MASK)
             self.table.take(tile, display.num_completed)
         else:

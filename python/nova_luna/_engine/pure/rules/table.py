@@ -1,13 +1,13 @@
 """All of a game but its displays and the order of its pile."""
 
-from nova_luna._engine.limits import SLOTS
-from nova_luna._engine.packing import PACKED_END_PHASE, PACKED_REFILL
 from nova_luna._engine.protocol import Refusal
 from nova_luna._engine.pure.rules import ending
 from nova_luna._engine.pure.rules.solo import Solo
 from nova_luna._engine.pure.rules.tile import Tile
 from nova_luna._engine.pure.rules.track import Track
 from nova_luna._engine.pure.rules.wheel import Wheel
+from nova_luna._values.limits import SLOTS
+from nova_luna._values.moves import PACKED_END_PHASE, PACKED_REFILL
 
 
 class Table:

@@ -1,9 +1,9 @@
-"""Tiles."""
+"""Tiles, with their tasks packed."""
 
 from typing import NamedTuple, Self
 
 from nova_luna._engine.pure.rules import tasks
-from nova_luna._engine.tiles import TileRow
+from nova_luna._values import tiles as values
 
 
 class Tile(NamedTuple):
@@ -13,6 +13,5 @@ class Tile(NamedTuple):
     dots: int
 
     @classmethod
-    def new(cls, row: TileRow) -> Self:
-        id, color, cost, dots = row
-        return cls(id, color, cost, tasks.of_tasks(dots))
+    def new(cls, tile: values.Tile) -> Self:
+        return cls(tile.id, int(tile.color), tile.cost, tasks.of_tasks([*map(tuple, tile.tasks)]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nova_luna._engine.limits import SLOTS
+from nova_luna._values.limits import SLOTS
 
 OFFER = 3
 

@@ -1,0 +1,218 @@
+"""Positions: all that the players can see, and nothing else."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from nova_luna._engine import backends
+from nova_luna._engine.protocol import Engine, Layout, PlacedRow
+from nova_luna._game import refusals
+from nova_luna._game.display import Display
+from nova_luna._game.setup import Setup
+from nova_luna._game.visible import Visible
+from nova_luna._pickles import Recipe, recipe
+from nova_luna._values import checks
+from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
+from nova_luna._values.errors import SetupError
+from nova_luna._values.limits import MAX_PLAYERS, SLOTS
+from nova_luna._values.tiles import Tile, require_distinct
+
+
+class Position(Visible):
+    """All that the players can see, and nothing else: it never tells the order of the pile.
+
+    A server sends it to its clients, a link holds its code, and a user types one in to
+    pick up a table in mid-game. It never changes. Equal positions hash alike, in whatever order
+    their tiles were placed. Times, discs left and unseen tiles follow from the arguments. Whether
+    play could have reached the position is not checked.
+
+    >>> deck = nl.STANDARD_DECK
+    >>> position = nl.Position([{(0, 0): deck[17]}, {}], [None, 4, 52] + [None] * 9, moon=0)
+    >>> position.current_player, position.pile_size, position.legal_moves()
+    (1, 65, [Place(4, 0, 0), Place(52, 0, 0), REFILL])
+
+    Args:
+        displays: A display for each player, with tiles or ids: empty, or with one at ``(0, 0)``.
+        wheel: The 12 slots, as tiles, ids or ``None``.
+        moon: The moon's slot, from 0 to 11.
+        turn_order: Every player, the next first. It is required where players with tiles share
+            a time.
+        discs: The discs that each player started with: 20 unless given, and 21 in solo.
+        note: What phase 1 of a solo game scored. Giving it means phase 2.
+        deck: The tiles that the game is played with.
+
+    Raises:
+        SetupError: A tile is repeated, foreign or under the moon; the turn order is against the
+            times; two players have no discs; the note is impossible, or missing in a finished solo
+            game; or the wheel is empty where the rules would have refilled it.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        displays: Iterable[Mapping[tuple[int, int], Tile | int]],
+        wheel: Iterable[Tile | int | None],
+        moon: int,
+        *,
+        turn_order: Iterable[int] | None = None,
+        discs: int | None = None,
+        note: int | None = None,
+        deck: Deck = STANDARD_DECK,
+    ) -> None:
+        deck = checks.instance("deck", deck, Deck)
+        rows = _placed_rows(displays, deck)
+        moon = checks.in_range("moon", moon, 0, SLOTS - 1)
+        slots = _slots(wheel, moon, deck)
+        require_distinct([*(id for tiles in rows for id, _, _ in tiles), *filter(None, slots)])
+        setup = Setup.of(len(rows), discs, deck=deck)
+        note = None if note is None else checks.integer("note", note)
+        # A number that an engine cannot take is as far out of range as 0.
+        fitting = note if note is None or 0 < note < 2**16 else 0
+        layout = Layout(rows, slots, moon, _turn_order(turn_order, len(rows)), fitting)
+        compiled = backends.compiled(deck, setup.backend)
+        engine = setup.rules.Game.from_layout(compiled, setup.discs, layout)
+        if isinstance(engine, tuple):
+            raise refusals.of_layout(engine, layout, note)
+        self._setup, self._engine = setup, engine
+
+    @classmethod
+    def _of_layout(cls, layout: Layout, discs: int, deck: Deck) -> Self:
+        """The position of a stored layout, whose tiles are in the deck, on distinct cells."""
+        displays = [{(x, y): id for id, x, y in rows} for rows in layout.displays]
+        _, wheel, moon, order, note = layout
+        return cls(displays, wheel, moon, turn_order=order, discs=discs, note=note, deck=deck)
+
+    @classmethod
+    def _of(cls, setup: Setup, engine: Engine) -> Self:
+        position = cls.__new__(cls)
+        position._setup, position._engine = setup, engine.position()
+        return position
+
+    def to_json(self) -> str:
+        """The position as versioned JSON, which is safe to send to the players.
+
+        It spells out what a client would otherwise need the rules for: the tiles' faces, the
+        offer, the player to move, the legal moves, the completed tasks and the result.
+
+        >>> position = nl.Game(seed=7).position()
+        >>> nl.Position.from_json(position.to_json()) == position
+        True
+        """
+        from nova_luna._formats import document, positions
+
+        return document.dump(positions.write(self._engine, self.deck))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Read what :meth:`to_json` wrote.
+
+        >>> nl.Position.from_json(nl.Game().position().to_json())
+        <Position: 2 players, player 0 to move, 57 tiles unseen>
+
+        Raises:
+            FormatError: The text is mangled, contradicts itself, is over 1 MB, or comes from a
+                newer release.
+        """
+        from nova_luna._formats import document, positions
+
+        fields = document.load(text, positions.FORMAT, positions.VERSION)
+        deck, discs = positions.read_deck(fields.member("deck")), fields.member("discs").of(int)
+        with document.located(""):
+            position = cls._of_layout(positions.read_layout(fields, deck), discs, deck)
+        positions.check_derived(fields, position._engine)
+        return position
+
+    def to_code(self) -> str:
+        """The position as a short text for a link, which never tells the pile.
+
+        It has only ``A-Z a-z 0-9 - _``, and at most 160 of them with the standard deck. Equal
+        positions have equal codes.
+
+        >>> position = nl.Game(seed=7).position()
+        >>> nl.Position.from_code(position.to_code()) == position
+        True
+        """
+        from nova_luna._formats import codes
+
+        return codes.write(Layout.of(self._engine), self._engine.discs, self.deck)
+
+    @classmethod
+    def from_code(cls, code: str, *, deck: Deck = STANDARD_DECK) -> Self:
+        """Read what :meth:`to_code` wrote. A code does not hold its deck.
+
+        >>> nl.Position.from_code(nl.Game().position().to_code())
+        <Position: 2 players, player 0 to move, 57 tiles unseen>
+
+        Raises:
+            FormatError: The code is cut or mistyped, belongs to another deck, or comes from a
+                newer release.
+        """
+        from nova_luna._formats import codes, document
+
+        deck = checks.instance("deck", deck, Deck)
+        layout, discs = codes.read(checks.instance("code", code, str), deck)
+        with document.located("the code holds no position"):
+            return cls._of_layout(layout, discs, deck)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return hash(self) == hash(other) and self._parts() == other._parts()
+
+    def __hash__(self) -> int:
+        return self._engine.key()
+
+    def _parts(self) -> tuple[object, ...]:
+        displays, *table = Layout.of(self._engine)
+        return [set(rows) for rows in displays], table, self._engine.discs, self.deck
+
+    def __repr__(self) -> str:
+        from nova_luna._render.scene import status
+
+        return f"<Position: {status(self._engine)}, {self.pile_size} tiles unseen>"
+
+    def __reduce__(self) -> Recipe:
+        from nova_luna._formats import document, positions
+
+        fields = positions.write_essentials(self._engine, self.deck)
+        return recipe("Position.from_json", document.dump(fields))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _placed_rows(
+    displays: Iterable[Mapping[tuple[int, int], Tile | int]], deck: Deck
+) -> list[list[PlacedRow]]:
+    listed = checks.ordered_items("displays", displays, MAX_PLAYERS)
+    if not 1 <= len(listed) <= MAX_PLAYERS:
+        raise SetupError("a position has 1 to 4 displays, one for each player")
+    rows = []
+    for player, cells in enumerate(listed):
+        if not isinstance(cells, Mapping):
+            raise checks.wrong_type("a display", "a mapping from (x, y) to a tile", cells)
+        display = Display({cell: deck[id_in(deck, tile)] for cell, tile in cells.items()})
+        if display and (0, 0) not in display:
+            raise SetupError(f"the display of player {player} has no tile at 0,0")
+        rows.append([(tile.id, x, y) for (x, y), tile in display._cells.items()])
+    return rows
+
+
+def _slots(wheel: Iterable[Tile | int | None], moon: int, deck: Deck) -> list[int | None]:
+    listed = checks.ordered_items("wheel", wheel, SLOTS)
+    if len(listed) != SLOTS:
+        raise SetupError(f"the wheel must list exactly {SLOTS} slots")
+    slots = [None if tile is None else id_in(deck, tile) for tile in listed]
+    if slots[moon] is not None:
+        raise SetupError(f"tile {slots[moon]} lies under the moon, on slot {moon}")
+    return slots
+
+
+def _turn_order(turn_order: Iterable[int] | None, num_players: int) -> list[int]:
+    if turn_order is None:
+        return []
+    listed = checks.ordered_items("turn_order", turn_order, num_players)
+    order, players = [checks.integer("a player", each) for each in listed], [*range(num_players)]
+    if sorted(order) != players:
+        raise SetupError(f"turn_order must list each of the players {players} once")
+    return order

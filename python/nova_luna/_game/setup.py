@@ -1,0 +1,75 @@
+"""What a game is set up with."""
+
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple, TypedDict
+
+from nova_luna._engine import backends
+from nova_luna._engine.protocol import Backend, Engine
+from nova_luna._values import checks
+from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
+from nova_luna._values.errors import SetupError
+from nova_luna._values.limits import MAX_DISCS, MAX_PLAYERS, MAX_TILES
+from nova_luna._values.tiles import Tile, require_distinct
+
+
+class SetupArgs(TypedDict, total=False):
+    """The keyword arguments of `Setup.of`, which functions take as ``**setup``."""
+
+    discs: int | None
+    first_game: bool
+    deck: Deck
+    backend: str | None
+
+
+class Setup(NamedTuple):
+    num_players: int
+    discs: int
+    deck: Deck
+    backend: str
+
+    @staticmethod
+    def of(
+        num_players: int,
+        discs: int | None = None,
+        first_game: bool = False,
+        deck: Deck = STANDARD_DECK,
+        backend: str | None = None,
+    ) -> "Setup":
+        """The set-up that a user's arguments ask for."""
+        num_players = checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
+        backend = backends.choose(backend)
+        first_game = checks.flag("first_game", first_game)
+        usual = backends.load(backend).starting_discs(num_players, first_game)
+        if first_game and discs is not None:
+            raise SetupError("discs and first_game exclude each other")
+        if usual is None:
+            raise SetupError("solo has no first game")
+        discs = usual if discs is None else checks.in_range("discs", discs, 1, MAX_DISCS)
+        if num_players == 1 and discs != usual:
+            raise SetupError(f"a solo game has {usual} discs, not {discs}")
+        return Setup(num_players, discs, checks.instance("deck", deck, Deck), backend)
+
+    @property
+    def rules(self) -> Backend:
+        return backends.load(self.backend)
+
+    @property
+    def most_moves(self) -> int:
+        return backends.compiled(self.deck, self.backend).most_moves()
+
+    def deal(self, seed: int, top: Sequence[int] = ()) -> Engine:
+        """A new game, whose pile starts with the ids of `top`."""
+        deck = backends.compiled(self.deck, self.backend)
+        return self.rules.Game(deck, self.num_players, self.discs, top, seed)
+
+
+def top_of_pile(
+    name: str, tiles: Iterable[Tile | int], deck: Deck, unseen: Container[int]
+) -> list[int]:
+    """The ids of distinct unseen tiles."""
+    top = [id_in(deck, tile) for tile in checks.ordered_items(name, tiles, MAX_TILES)]
+    require_distinct(top)
+    for id in top:
+        if id not in unseen:
+            raise SetupError(f"tile {id} is not in the pile: it has been seen")
+    return top

@@ -1,0 +1,351 @@
+"""What a `Game` and a `Position` have in common: all that the players can see."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from nova_luna._engine.protocol import Engine
+from nova_luna._game import refusals
+from nova_luna._game.display import Player, players_of
+from nova_luna._game.setup import Setup
+from nova_luna._values import checks
+from nova_luna._values.deck import Deck
+from nova_luna._values.errors import IllegalMoveError, SetupError
+from nova_luna._values.moves import Move, Place, as_move
+from nova_luna._values.reports import ENDINGS, Ending
+from nova_luna._values.tiles import Tile
+
+if TYPE_CHECKING:
+    from nova_luna._render.scene import Scene
+
+
+class Visible:
+    __slots__ = ("__weakref__", "_engine", "_setup")
+
+    _engine: Engine
+    _setup: Setup
+
+    def legal_moves(self) -> list[Move]:
+        """A new list of the moves that the player to move may make.
+
+        For each tile of the offer come its free cells in reading order, and then
+        :data:`REFILL` or :data:`END_PHASE` if it is legal. A finished game has no moves.
+
+        >>> nl.Game(seed=7).legal_moves()
+        [Place(24, 0, 0), Place(5, 0, 0), Place(11, 0, 0)]
+        """
+        return self._engine.legal_moves()
+
+    def is_legal(self, move: Move | str) -> bool:
+        """Whether the player to move may make this move.
+
+        >>> nl.Game(seed=7).is_legal(nl.REFILL)
+        False
+
+        Raises:
+            FormatError: The text is no move at all.
+        """
+        return not self._engine.check(as_move(move)._packed)
+
+    def preview(self, move: Move | str) -> list[tuple[int, int]]:
+        """The tasks that a move would complete, even past the last disc.
+
+        They come as sorted pairs of tile id and task index.
+
+        >>> game = nl.Game(num_players=1, pile=[14, 18])
+        >>> game.play("14@0,0")
+        >>> game.preview("18@1,0")
+        [(14, 1)]
+
+        Raises:
+            IllegalMoveError: The rules refuse the move.
+        """
+        move = as_move(move)
+        refusal, tasks = self._engine.preview(move._packed)
+        if refusal:
+            raise refusals.of_move(refusal, move, self._engine, self._setup.rules)
+        return tasks
+
+    def num_draws(self, move: Move | str) -> int:
+        """How many tiles a move would draw from the pile, and so how many its ``deal`` must name.
+
+        >>> game = nl.Game(seed=7)
+        >>> for _ in range(9):
+        ...     game.play(game.legal_moves()[0])
+        >>> game.num_draws("refill"), game.num_draws(game.legal_moves()[0])
+        (9, 0)
+
+        Raises:
+            IllegalMoveError: The rules refuse the move.
+        """
+        move, engine = as_move(move), self._engine.copy()
+        self._require_legal(move, engine)
+        return engine.num_draws(move._packed)
+
+    def key(self) -> int:
+        """The position as 64 bits, for a table or a database. It tells nothing of the pile.
+
+        Equal positions have equal keys on every backend and platform, and in every later release.
+        Other positions of the same deck all but never share one.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.key() == game.position().key() == game.determinize(1).key()
+        True
+        """
+        return self._engine.key()
+
+    @property
+    def num_players(self) -> int:
+        """From 1 to 4. Players are numbered from 0.
+
+        >>> nl.Game(num_players=3).num_players
+        3
+        """
+        return self._engine.num_players
+
+    @property
+    def current_player(self) -> int:
+        """The player to move. After the end, the one who would move next.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play("5@0,0")
+        >>> game.current_player
+        1
+        """
+        return self._engine.current_player
+
+    @property
+    def turn_order(self) -> tuple[int, ...]:
+        """Every player, the next to move first.
+
+        >>> game = nl.Game(num_players=3, seed=7)
+        >>> game.play("5@0,0")
+        >>> game.turn_order
+        (1, 2, 0)
+        """
+        return tuple(self._engine.turn_order())
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Each player's display, time and discs left.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play("5@0,0")
+        >>> game.players[0]
+        Player(display=<Display 5@0,0>, time=3, discs_left=20)
+        """
+        return players_of(self._engine.seats(), self._setup.deck, self._setup.backend)
+
+    @property
+    def wheel(self) -> tuple[Tile | None, ...]:
+        """The 12 slots, clockwise.
+
+        >>> nl.Game(seed=7).wheel[:2]
+        (None, Tile(24, Color.BLUE, 3, ['TBRY', 'RRR']))
+        """
+        return tuple(self._setup.deck[id] if id else None for id in self._engine.wheel())
+
+    @property
+    def moon(self) -> int:
+        """The slot that the moon stands on.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play("5@0,0")
+        >>> game.moon
+        2
+        """
+        return self._engine.moon
+
+    @property
+    def offer(self) -> tuple[Tile, ...]:
+        """The next three tiles clockwise from the moon, or all if there are fewer.
+
+        >>> [tile.id for tile in nl.Game(seed=7).offer]
+        [24, 5, 11]
+        """
+        return tuple(self._setup.deck[id] for id in self._engine.offer())
+
+    @property
+    def pile_size(self) -> int:
+        """The number of tiles in the pile.
+
+        >>> nl.Game().pile_size
+        57
+        """
+        return self._engine.pile_size
+
+    @property
+    def unseen(self) -> tuple[Tile, ...]:
+        """The tiles in the pile, sorted by id.
+
+        >>> [tile.id for tile in nl.Game(seed=7).unseen[:5]]
+        [1, 2, 3, 4, 6]
+        """
+        return tuple(self._setup.deck[id] for id in sorted(self._unseen_ids()))
+
+    def _unseen_ids(self) -> list[int]:
+        engine = self._engine.copy()
+        return engine.pile()[len(self._setup.deck) - engine.pile_size :]
+
+    @property
+    def deck(self) -> Deck:
+        """The tiles that the game is played with.
+
+        >>> nl.Game().deck
+        STANDARD_DECK
+        """
+        return self._setup.deck
+
+    @property
+    def discs(self) -> int:
+        """The discs that each player started with.
+
+        >>> nl.Game(num_players=4, first_game=True).discs
+        15
+        """
+        return self._engine.discs
+
+    @property
+    def is_over(self) -> bool:
+        """Whether a player has placed the last disc, or the tiles have run out.
+
+        >>> game = nl.Game()
+        >>> game.play_out()
+        >>> game.is_over
+        True
+        """
+        return self._engine.is_over
+
+    @property
+    def ranking(self) -> tuple[int, ...]:
+        """Every player, best first, as things stand. Discs left decide, then the turn order.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play_out(["random", "greedy"], seed=0)
+        >>> game.ranking
+        (1, 0)
+        """
+        return tuple(self._engine.ranking())
+
+    @property
+    def winner(self) -> int | None:
+        """The player who won. It is ``None`` before the end, and in solo.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play_out(["random", "greedy"], seed=0)
+        >>> game.winner
+        1
+        """
+        return self._engine.winner
+
+    @property
+    def ending(self) -> Ending | None:
+        """What decided the game. It is ``None`` before the end.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play_out(["random", "greedy"], seed=0)
+        >>> game.ending
+        <Ending.LAST_DISC: 'last_disc'>
+        """
+        number = self._engine.ending
+        return None if number is None else ENDINGS[number]
+
+    @property
+    def phase(self) -> int | None:
+        """The phase of a solo game, 1 or 2. It is ``None`` with more players.
+
+        >>> nl.Game(num_players=1).phase
+        1
+        """
+        return self._engine.phase
+
+    @property
+    def note(self) -> int | None:
+        """What phase 1 of a solo game scored. It is ``None`` until then, and with more players.
+
+        >>> game = nl.Game(num_players=1, seed=7)
+        >>> game.play_out("greedy", seed=0)
+        >>> game.note
+        35
+        """
+        return self._engine.note
+
+    @property
+    def score(self) -> int | None:
+        """The score of a finished solo game, where low is good. Otherwise it is ``None``.
+
+        >>> game = nl.Game(num_players=1, seed=7)
+        >>> game.play_out("greedy", seed=0)
+        >>> game.score
+        117
+        """
+        return self._engine.score
+
+    def to_svg(
+        self,
+        *,
+        names: Iterable[str] | None = None,
+        preview: Place | str | None = None,
+        narrow: bool = False,
+    ) -> str:
+        """A picture of the whole table, which never shows the pile. Jupyter shows it inline.
+
+        A game's picture marks its last move. :doc:`/apps` tells how to make it clickable.
+
+        >>> nl.Game(seed=7).to_svg(names=["Ada", "Ben"], preview=nl.Place(5, 0, 0))[:4]
+        '<svg'
+
+        Args:
+            names: A text for each player. A game's default is ``metadata["names"]``, if that fits.
+            preview: A placement to draw as a ghost, with the tasks that it would complete.
+            narrow: Whether to put the displays under the wheel, in one column, for a phone.
+
+        Raises:
+            SetupError: There is not one name for each player.
+            IllegalMoveError: The preview is no legal placement.
+        """
+        from nova_luna._render.table import table_svg
+
+        return table_svg(self._scene(names, preview), narrow)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        from nova_luna._render import text
+
+        return text.table(self._scene())
+
+    def _names_to_show(self, names: Iterable[str] | None = None) -> list[str] | None:
+        given = None if names is None else checks.names(names)
+        if given is not None and len(given) != self.num_players:
+            raise SetupError(
+                f"names must have one text for each player, which makes {self.num_players}"
+            )
+        return given
+
+    def _scene(self, names: Iterable[str] | None = None, preview: object = None) -> "Scene":
+        from nova_luna._render.scene import scene_of
+
+        engine, move = self._engine.copy(), None if preview is None else as_move(preview)
+        if move is not None:
+            if not isinstance(move, Place):
+                raise IllegalMoveError(f"only a placement has a preview, and {move} is none")
+            self._require_legal(move, engine)
+        return scene_of(engine, self._setup.deck, self._names_to_show(names), move)
+
+    def _replay_page(self, title: str, names: Iterable[str] | None = None) -> str:
+        from nova_luna._render.page import replay_html
+
+        return replay_html(title, self._engine.copy(), self._setup.deck, self._names_to_show(names))
+
+    def _require_legal(self, move: Move, engine: Engine | None = None) -> None:
+        engine = engine or self._engine
+        if refusal := engine.check(move._packed):
+            raise refusals.of_move(refusal, move, engine, self._setup.rules)
+
+
+def checked(game: object) -> Visible:
+    """The argument of a function that takes a game or a position."""
+    if not isinstance(game, Visible):
+        raise checks.wrong_type("game", "a Game or a Position", game)
+    return game

@@ -1,1 +1,0 @@
-"""What users hold: values, displays, positions and games. These check arguments and word errors."""

@@ -1,0 +1,125 @@
+"""Cutting a run into jobs, and giving them to threads or to a user's executor."""
+
+import os
+import pickle
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from typing import TypeAlias
+
+from nova_luna._engine import cancellation
+from nova_luna._engine.protocol import Columns
+from nova_luna._runs.run import Run
+from nova_luna._values import checks
+from nova_luna._values.errors import NovaLunaError, SetupError
+
+#: The seconds that a job should take: short enough for Ctrl-C, long enough to hide its cost.
+LOCAL_JOB, REMOTE_JOB = 0.02, 0.25
+LARGEST_JOB = 1 << 18
+#: The most jobs that wait on an executor of unknown size.
+MOST_PENDING = 512
+
+#: Takes the numbers of a job's games, and their columns.
+Collect: TypeAlias = Callable[[range, Columns], object]
+#: A job's columns, and the seconds that it took.
+Done: TypeAlias = tuple[Columns, float]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def play(
+    run: Run, games: range, collect: Collect, workers: int | None, executor: Executor | None = None
+) -> None:
+    """Plays the games, and hands each job to `collect` as it ends: in this thread, in any order."""
+    workers = None if workers is None else checks.workers(workers)
+    threads = workers or (cores() if run.is_parallel else 1)
+    if type(executor).__name__ == "InterpreterPoolExecutor":
+        raise SetupError("numpy does not load in a subinterpreter; use a ProcessPoolExecutor")
+    if executor is not None:
+        most = 2 * workers if workers else MOST_PENDING
+        _spread(
+            run, games, collect, checks.instance("executor", executor, Executor), most, REMOTE_JOB
+        )
+    elif threads > 1 and len(games) > 1:
+        # A pool that outlived the call would hang after `fork`.
+        with ThreadPoolExecutor(threads, "nova_luna") as pool:
+            _spread(run, games, collect, pool, 2 * threads, LOCAL_JOB)
+    else:
+        size = 1
+        while games:
+            job, games = games[:size], games[size:]
+            columns, seconds = _timed(run, job)
+            collect(job, columns)
+            size = _next_size(size, len(job), LOCAL_JOB / seconds)
+
+
+def _spread(
+    run: Run, games: range, collect: Collect, executor: Executor, most: int, target: float
+) -> None:
+    """Keeps up to `most` jobs out, each of about `target` seconds."""
+    # The name also keeps Dask from merging the jobs of runs that look equal.
+    name, pickles = uuid.uuid4().hex, not isinstance(executor, ThreadPoolExecutor)
+    cancelled = cancellation.event(name)
+    pending: dict[Future[Done], range] = {}
+    # Few jobs go out until their size is known.
+    size, window = 1, min(most, 2 * cores())
+    try:
+        while games or pending:
+            # This run may be a bot's own, inside a run that was cancelled.
+            cancellation.check()
+            while games and len(pending) < window:
+                job, games = games[:size], games[size:]
+                pending[executor.submit(_work, run, job, name, pickles)] = job
+            # On Windows, Ctrl-C cannot end a wait that has no timeout.
+            for future in wait(pending, 0.1, FIRST_COMPLETED).done:
+                job, (columns, seconds) = pending.pop(future), future.result()
+                collect(job, columns)
+                size, window = _next_size(size, len(job), target / seconds), min(most, window + 1)
+    finally:
+        for future in pending:
+            future.cancel()
+        cancelled.set()
+
+
+def _next_size(size: int, last: int, factor: float) -> int:
+    """The last job had `last` games, and should have taken `factor` times as long."""
+    return max(1, min(int(last * factor), max(size, 16 * last), LARGEST_JOB))
+
+
+def _timed(run: Run, games: range) -> Done:
+    cancellation.check()
+    started = time.perf_counter()
+    return run.play(games), max(time.perf_counter() - started, 1e-9)
+
+
+def _work(run: Run, games: range, name: str, pickles: bool) -> Done:
+    """A job, as a worker runs it."""
+    cancelled = cancellation.event(name)
+    try:
+        with cancellation.watching(cancelled):
+            return _timed(run, games)
+    except KeyboardInterrupt:
+        # Ctrl-C reaches a pool's processes too, which would go on with the jobs in their queue.
+        cancelled.set()
+        raise
+    except (Exception, SystemExit) as error:
+        if not pickles or _travels(error):
+            raise
+        stand_in = NovaLunaError(f"{type(error).__name__}: {error}")
+        stand_in.__notes__ = getattr(error, "__notes__", [])
+        raise stand_in from error
+
+
+def _travels(error: BaseException) -> bool:
+    """An error that does not would break a process pool, and hang Dask or end its worker."""
+    try:
+        # Dask's workers have cloudpickle, which also copes with classes from a notebook.
+        return isinstance(
+            pickle.loads(sys.modules.get("cloudpickle", pickle).dumps(error)), Exception
+        )
+    except Exception:
+        return False

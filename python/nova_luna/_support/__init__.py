@@ -1,1 +1,0 @@
-"""What every layer may use, and what knows nothing of the game."""

@@ -1,0 +1,17 @@
+"""The sizes that arguments are checked against."""
+
+MAX_PLAYERS = 4
+MAX_DISCS = 99
+MAX_TILES = 128
+MAX_ID = 9999
+MAX_COST = 99
+MAX_TASKS = 3
+MAX_DOTS = 4
+#: No game has more moves than this.
+MAX_MOVES = 255
+SLOTS = 12
+
+#: The games of a run whose results are kept, and of one that keeps its moves or owners too.
+MAX_GAMES, MAX_RECORDED_GAMES = 1_000_000_000, 20_000_000
+MAX_GAME_NUMBER = 2**63 - 1
+MAX_BATCH = 1_000_000

@@ -1,0 +1,146 @@
+"""The command, as a shell runs it. `test_play.py` and `test_screens.py` cover the dialogue."""
+
+import json
+import os
+import re
+from xml.etree.ElementTree import canonicalize
+
+import pytest
+
+import nova_luna as nl
+from helpers import DATA, ROOT, Page, command, output, played
+
+TESTS = ROOT / "tests"
+
+
+def test_version_and_help():
+    assert output("--version").startswith(f"nova-luna {nl.__version__}\n")
+    for name in "simulate", "play", "show", "review", "match", "arrange":
+        assert name in output("--help")
+        assert f"usage: nova-luna {name}" in output(name, "--help")
+
+
+def test_simulate_sums_up_what_the_library_gives(backend):
+    arguments = ["simulate", "--games", 50, "--players", 3, "--seed", 4, "--discs", 9]
+    summary, results = (
+        json.loads(output(*arguments, "--json")),
+        nl.simulate(50, num_players=3, seed=4, discs=9),
+    )
+    assert (summary["backend"], summary["seed"]) == (backend, "4")
+    assert summary["win_rates"] == results.win_rates().tolist()
+    assert summary["mean_moves"] == results.num_moves.mean()
+    assert summary["mean_discs_placed"] == (9 - results.discs_left).sum() / 50
+    assert summary["endings"]["last_disc"] == (results.discs_left == 0).sum()
+    text = output(*arguments)
+    for rate, (low, high) in zip(summary["win_rates"], summary["intervals"], strict=True):
+        assert low < rate < high
+        assert f"{rate:.2%}  {low:.2%} to {high:.2%}" in text
+    assert re.search(rf"backend  {backend}\nspeed .* games a second", text)
+
+
+def test_simulate_solo_with_a_deck_file():
+    deck = DATA / "decks" / "unicode-text.txt"
+    arguments = ["simulate", "--games", 9, "--players", 1, "--seed", 0, "--deck", deck]
+    mean = nl.simulate(9, num_players=1, seed=0, deck=nl.Deck.load(deck)).score.mean()
+    assert json.loads(output(*arguments, "--json"))["mean_score"] == mean
+    assert f"score    {mean:.2f}" in output(*arguments)
+
+
+def test_match_with_a_users_bot():
+    summary = json.loads(
+        output("match", "greedy", "user_bots:dice", "--deals", 5, "--json", cwd=TESTS)
+    )
+    assert (summary["bots"], summary["win_rates"]) == (["greedy", "user_bots:dice"], [1.0, 0.0])
+    expected = nl.match(["greedy", "random"], 5, num_players=1, seed=1)
+    assert (
+        output("match", "greedy", "random", "--players", 1, "--deals", 5, "--seed", 1)
+        == f"{expected}\n"
+    )
+
+
+@pytest.mark.parametrize("bot", ["broken", "cheat"])
+def test_match_reports_a_failing_bot(bot):
+    done = command("match", "random", f"user_bots:{bot}", "--seed", 3, cwd=TESTS)
+    assert done.returncode in (1, 2)
+    assert re.fullmatch(
+        rf"nova-luna match: .*bot {bot} \(seat 1, game 0 of seed 3, move 2\).*\n", done.stderr
+    )
+
+
+@pytest.mark.rust
+def test_arrange(tmp_path):
+    assert "3 of 3 tasks completed: proven" in output(
+        "arrange", 17, 18, 35, 52, "--svg", tmp_path / "best.svg"
+    )
+    assert "Tile 52" in (tmp_path / "best.svg").read_text()
+    best = json.loads(output("arrange", "--deck", DATA / "decks" / "clean.csv", "--json"))
+    assert (len(best["display"]), best["optimal"]) == (4, True)
+
+
+@pytest.mark.parametrize("as_position", [False, True])
+def test_show(tmp_path, as_position):
+    game = played(nl.Game(seed=1), 14)
+    (tmp_path / "saved").write_text((game.position() if as_position else game).to_json())
+    assert output("show", tmp_path / "saved") == f"{game}\n"
+    assert (
+        output("show", tmp_path / "saved", "--svg")
+        == f"{(game.position() if as_position else game).to_svg()}\n"
+    )
+    assert output("show", tmp_path / "saved", "--html", tmp_path / "page.html") == ""
+    assert "<title>saved</title>" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_show_writes_the_librarys_documents(tmp_path):
+    game = played(nl.Game(seed=1), 3)
+    game.metadata["names"] = ["Ada", "\u010ce\u0148ek"]
+    game.save(tmp_path / "Nova Luna")
+    output("show", "Nova Luna", "--svg", "out.svg", "--html", "out.html", cwd=tmp_path)
+    assert (tmp_path / "out.svg").read_text(encoding="utf-8") == game.to_svg() + "\n"
+    assert (tmp_path / "out.html").read_text(encoding="utf-8") == game.to_html() + "\n"
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    narrow = output("show", "Nova Luna", "--svg", cwd=tmp_path, env=env)
+    assert canonicalize(narrow) == canonicalize(game.to_svg())
+
+
+def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
+    name, game = "a&amp;'$title \u010d.json", played(nl.Game(seed=7), 2)
+    game.save(tmp_path / name)
+    page = Page(output("show", tmp_path / name, "--html"))
+    assert name in page.texts
+    assert not {"src", "href"} & {key for key, _ in page.attributes}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "required"),
+        ("dance", "invalid choice"),
+        ("simulate --games many", "invalid int"),
+        ("simulate --games 0", "--games must be from 1"),
+        ("simulate --players 5", "--players must be from 1 to 4"),
+        ("simulate --seed -1", "seed must be from 0"),
+        ("simulate --bots clever", "'clever' is no bot"),
+        ("match level-1 level-11", "level-1 to level-10"),
+        ("simulate --bots nowhere:bot", "cannot load bot nowhere:bot"),
+        ("simulate --seconds 1", "not playing"),
+        ("simulate --deck missing.csv", "missing.csv: No such file"),
+        ("match random random --deck game.json", "game.json: a deck is a list"),
+        ("match search random --seconds nan", "seconds must be above 0"),
+        ("arrange 1 1", "tile 1 is repeated"),
+        ("arrange 99", "tile 99 is not in the deck"),
+        ("show game.json --svg game.json", "would overwrite"),
+        ("review game.json --html game.json", "would overwrite"),
+        ("review game.json --html --json", "--json needs standard output"),
+        ("review game.json --iterations 0", "iterations must be from 1"),
+        ("play --save game.json", "exists already"),
+        ("play --resume game.json --seed 0", "--seed cannot change"),
+        ("play --names Ada", "one name for each seat, which makes 2"),
+        ("play --resume game.json human", "2 seats, but 1"),
+    ],
+)
+def test_bad_arguments_get_one_line(tmp_path, arguments, words):
+    nl.Game(seed=1).save(tmp_path / "game.json")
+    done = command(*arguments.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr
+    assert nl.Game.load(tmp_path / "game.json").seed == 1
