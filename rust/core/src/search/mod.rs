@@ -22,7 +22,7 @@
 #[doc(hidden)]
 pub mod training;
 
-mod eval;
+pub(crate) mod eval;
 mod halving;
 mod hashing;
 mod limits;
