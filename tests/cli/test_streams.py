@@ -7,7 +7,6 @@ import os
 import shlex
 import subprocess
 import sys
-import warnings
 from types import SimpleNamespace
 
 import pytest
@@ -150,17 +149,3 @@ def test_a_windows_console_gets_color_only_if_it_agrees(monkeypatch, is_console,
     monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel), raising=False)
     monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(get_osfhandle=int))
     assert (streams.style().color, modes) == (bool(obeys), [4] * is_console)
-
-
-@pytest.mark.parametrize(
-    ("action", "status", "kind"), [("default", 0, "warning"), ("error", 2, "error")]
-)
-def test_a_decks_warning_is_one_plain_line(capsys, monkeypatch, action, status, kind):
-    def load(path):
-        warnings.warn(f"{path}: not used:\n'\x1b[2J'", nl.DeckWarning, stacklevel=2)
-        return nl.STANDARD_DECK
-
-    monkeypatch.setattr(nl.Deck, "load", load)
-    warnings.simplefilter(action)
-    assert main(["simulate", "--games", "1", "--deck", "d.csv"]) == status
-    assert capsys.readouterr().err == f"nova-luna simulate: {kind}: d.csv: not used: ' [2J'\n"

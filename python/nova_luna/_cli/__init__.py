@@ -1,13 +1,11 @@
 """The ``nova-luna`` command. Each subcommand has a module with `ABOUT`, `configure`, `run`."""
 
 import argparse
-import contextlib
 import sys
-import warnings
-from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
-from nova_luna import DeckWarning, NovaLunaError, __version__
+from nova_luna import NovaLunaError, __version__
 from nova_luna._cli import arrange, match, play, review, show, simulate, streams
 from nova_luna._engine import backends
 from nova_luna._values.words import printable
@@ -52,8 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             finally:
                 sys.stdout.flush()  # --help and --version print, and exit at once.
             program += f" {options.command}"
-            with _plain_warnings(program):
-                COMMANDS[options.command].run(options)
+            COMMANDS[options.command].run(options)
             sys.stdout.flush()
         except KeyboardInterrupt:
             _tell(program, "stopped")
@@ -71,27 +68,11 @@ def _report(program: str, error: Exception) -> int:
         return 141  # The reader has gone, as `head` does, and that is no news to the user.
     if isinstance(error, OSError) and error.filename:
         _tell(program, f"error: {error.filename}: {error.strerror}")
-    elif isinstance(error, NovaLunaError | OSError | DeckWarning):
+    elif isinstance(error, NovaLunaError | OSError):
         _tell(program, f"error: {error}")
     else:
         raise error
     return 2
-
-
-@contextlib.contextmanager
-def _plain_warnings(program: str) -> Iterator[None]:
-    """A deck's warning is about the user's file, so it comes without a line of our source."""
-    show_others = warnings.showwarning
-
-    def show(message: Warning | str, *details: Any, **named: Any) -> None:
-        if isinstance(message, DeckWarning):
-            _tell(program, f"warning: {message}")
-        else:
-            show_others(message, *details, **named)
-
-    with warnings.catch_warnings():
-        warnings.showwarning = show
-        yield
 
 
 def _tell(program: str, message: str) -> None:

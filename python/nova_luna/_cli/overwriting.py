@@ -7,7 +7,6 @@ import sys
 from collections.abc import Hashable, Iterable
 
 from nova_luna import SetupError
-from nova_luna._formats import files
 
 
 def check(inputs: Iterable[str | None], outputs: Iterable[str | None] = ()) -> None:
@@ -20,8 +19,7 @@ def check(inputs: Iterable[str | None], outputs: Iterable[str | None] = ()) -> N
             if stat.S_ISREG(status.st_mode):
                 written[status.st_dev, status.st_ino] = name
     for path in filter(None, outputs):
-        # A stream keeps what it has, so several outputs may share it.
-        if not files.destination(path).is_stream and _identity(path) in written:
+        if _identity(path) in written:
             raise SetupError(f"{path} and {written[_identity(path)]} are the same file")
         written[_identity(path)] = path
     for identity, source in read.items():
