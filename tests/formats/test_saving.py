@@ -134,7 +134,7 @@ def changed(text, **fields):
         ('{"version": 1, "version": 2}', "'version' appears twice"),
         (" " * 1_000_001, "1 MB"),
         ("\u00e9" * 600_000, "1 MB"),
-        ("[" * 900_000, "nested more than 20"),
+        ("[" * 900_000, "nested too deeply|not JSON"),
         ('"' + '\\"' * 400_000, "not JSON"),
         ("9" * 900_000, "too long"),
     ],

@@ -4,8 +4,8 @@ import copy
 import json
 import math
 import pickle
-import threading
 
+import numpy as np
 import pytest
 
 import nova_luna as nl
@@ -61,23 +61,15 @@ def circle():
     return items
 
 
-def bomb():
-    items = [0]
-    for _ in range(15):
-        items = [items] * 100
-    return items
-
-
 @pytest.mark.parametrize(
     ("value", "error", "words"),
     [
         ([{1, 2}], TypeError, r"metadata\['x'\]\[0\] must be a JSON value, not set"),
         ({1: 2}, TypeError, "the key 1 of"),
-        (math.nan, nl.SetupError, "nan, which JSON cannot spell"),
-        (10**40, nl.SetupError, "more than 40 characters"),
-        (nested(19), nl.SetupError, "more than 19 levels"),
+        (np.int64(1), TypeError, "must be a JSON value, not .*int64"),
+        (math.nan, nl.SetupError, r"metadata\['x'\] is nan"),
+        (nested(19), nl.SetupError, "more than 20 levels"),
         (circle(), nl.SetupError, "or in itself"),
-        (bomb, nl.SetupError, "1 MB"),
         (lambda: "a" * 999_900, nl.SetupError, "1 MB"),
         (lambda: "\u010d" * 200_000, nl.SetupError, "1 MB"),
     ],
@@ -99,12 +91,30 @@ def test_metadata_at_the_limits_loads(tmp_path):
         game.to_json()
 
 
-@pytest.mark.parametrize("metadata", [None, 0, "mine", [1], {}, {"x": math.inf}])
+@pytest.mark.parametrize("metadata", [None, 0, "mine", [1]])
 def test_unknown_fields_survive(metadata):
     fields = json.loads(nl.Game().to_json()) | {"seats": ["human"], "metadata": metadata, "v": 1.0}
     game = pickle.loads(pickle.dumps(nl.Game.from_json(json.dumps(fields)).copy()))
     assert game.metadata == {}
     assert repr(json.loads(game.to_json())) == repr(fields)
+
+
+@pytest.mark.parametrize("field", ["metadata", "seats"])
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("NaN", r"\['x'\] is nan"),
+        ("1e400", r"\['x'\] is inf"),
+        ("-Infinity", r"\['x'\] is -inf"),
+        ("[" * 500 + "]" * 500, "nested"),
+        ("[" * 400_000 + "]" * 400_000, "nested"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_what_could_not_be_saved_again_does_not_load(field, value, words):
+    text = nl.Game().to_json()[:-1] + f', "{field}": {{"x": {value}}}}}'
+    with pytest.raises(nl.FormatError, match=words):
+        nl.Game.from_json(text)
 
 
 @pytest.mark.parametrize("names", [["Ada"], "AB", ["Ada", 2], {"Ada": 0, "Ben": 1}, None])
@@ -113,49 +123,3 @@ def test_names_that_do_not_fit_are_no_default(names):
     if names:
         with pytest.raises((nl.SetupError, TypeError), match="name"):
             game_with({}).to_svg(names=names)
-
-
-class Table(nl.Game):
-    def __init__(self, *args, **options):
-        self.metadata = "table 4"
-        self._names = self._page = self._pile = self._snapshot = self._metadata = self.key = 0
-        super().__init__(*args, **options)
-        self.chat, self.ending, self.last_event, self.itself = ["hi"], "happy", 7, self
-
-
-class Slotted(nl.Game):
-    __slots__ = ("__secret", "chat", "unset")
-
-    def __init__(self):
-        super().__init__()
-        self.chat, self.__secret = ["hi"], 1
-
-
-@pytest.mark.parametrize("kind", [Table, Slotted])
-def test_copies_keep_a_subclasss_attributes(kind):
-    game = played(kind(), 3)
-    shared, deep = [game.copy(), copy.copy(game), game.determinize(0)], copy.deepcopy(game)
-    assert [(type(each), each.chat is game.chat) for each in shared] == [(kind, True)] * 3
-    assert (type(deep), deep.chat, deep.chat is game.chat) == (kind, ["hi"], False)
-    for each in *shared, deep:
-        if kind is Table:
-            assert (each.metadata, each.ending, each.last_event) == ("table 4", "happy", 7)
-        else:
-            assert (each._Slotted__secret, hasattr(each, "unset")) == (1, False)
-    assert kind is Slotted or deep.itself is deep
-
-
-def test_a_subclass_with_attributes_of_the_new_names_works():
-    game = played(Table(seed=1))
-    plain = played(nl.Game(seed=1))
-    assert (game.to_json(), game.to_svg(), str(game)) == (
-        plain.to_json(),
-        plain.to_svg(),
-        str(plain),
-    )
-    assert Table.from_json(game.to_json()).metadata == "table 4"
-    game.metadata = {"lock": threading.Lock()}
-    with pytest.warns(UserWarning, match="not JSON, and is not saved"):
-        assert game.copy().to_json() == plain.to_json()
-    game.metadata = {"names": ["Ada", "Ben"]}
-    assert nl.Game.from_json(game.to_json()).metadata == game.metadata

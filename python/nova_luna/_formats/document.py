@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,8 +11,6 @@ from nova_luna._values.errors import FormatError, IllegalMoveError, SetupError
 
 T = TypeVar("T")
 
-MAX_DEPTH = 20
-MAX_DIGITS = 40
 _KINDS = {
     dict: "an object",
     list: "a list",
@@ -41,10 +38,13 @@ class Field(NamedTuple):
     path: str = ""
 
     def of(self, kind: type[T]) -> T:
-        if type(self.value) is not kind:
-            found = _KINDS[type(self.value)]
+        value: Any = self.value
+        if type(value) is float and value.is_integer() and abs(value) < 2**53:
+            value = int(value)  # To JSON Schema and to many programs, 2.0 is an integer.
+        if type(value) is not kind:
+            found = _KINDS[type(value)]
             raise FormatError(f"{self.path or 'the text'} must be {_KINDS[kind]}, not {found}")
-        return self.value
+        return value
 
     def optional(self, kind: type[T]) -> T | None:
         return None if self.value is None else self.of(kind)
@@ -62,26 +62,24 @@ class Field(NamedTuple):
 
 
 def dump(fields: dict[str, Any]) -> str:
-    return json.dumps(fields, separators=(",", ":"))
+    return json.dumps(fields, separators=(",", ":"), allow_nan=False)
 
 
 def parse(text: str | bytes) -> Field:
     if not isinstance(text, str | bytes):
         raise checks.wrong_type("text", "a str", text)
-    text = files.text_of(text)
-    _check_depth(text)
+    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    if len(data) > files.MAX_SIZE:
+        raise FormatError("the text is over the limit of 1 MB")
     try:
-        return Field(
-            json.loads(text, object_pairs_hook=_unique, parse_int=_integer, parse_float=_decimal)
-        )
+        return Field(json.loads(data, object_pairs_hook=_unique, parse_int=_integer))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise FormatError(f"{place}: this is not JSON ({error.msg})") from None
-
-
-def verbatim(text: str | bytes) -> Any:
-    """The value of a text that `parse` has accepted, in which 2.0 stays a float."""
-    return json.loads(files.text_of(text))
+    except UnicodeDecodeError:
+        raise FormatError("this is not JSON in Unicode; save it as UTF-8") from None
+    except RecursionError:
+        raise FormatError("the text is nested too deeply") from None
 
 
 def load(text: str | bytes, format: str, version: int) -> Field:
@@ -101,15 +99,6 @@ def load(text: str | bytes, format: str, version: int) -> Field:
     return fields
 
 
-def _check_depth(text: str) -> None:
-    # The parser recurses, so it must never see deep nesting.
-    depth = 0
-    for bracket in re.sub(r'(?:"(?:[^"\\]++|\\.)*+"?|[^][{}"]++)++', "", text):
-        depth += 1 if bracket in "[{" else -1
-        if depth > MAX_DEPTH:
-            raise FormatError(f"the text is nested more than {MAX_DEPTH} levels deep")
-
-
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for name, value in pairs:
@@ -120,12 +109,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _integer(digits: str) -> int:
-    if len(digits) > MAX_DIGITS:
-        raise FormatError(f"the number {digits[:20]}... is too long")
-    return int(digits)
-
-
-def _decimal(digits: str) -> float:
-    """To JSON Schema and to many programs, 2.0 is an integer."""
-    number = float(digits)
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+    try:
+        return int(digits)
+    except ValueError:
+        raise FormatError(f"the number {digits[:20]}... is too long") from None

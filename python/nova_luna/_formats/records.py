@@ -8,7 +8,7 @@ from nova_luna._formats import document, files, metadata, positions
 from nova_luna._formats.document import Field, located
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
-from nova_luna._values.errors import FormatError
+from nova_luna._values.errors import FormatError, SetupError
 from nova_luna._values.limits import MAX_PLAYERS, MAX_TILES
 from nova_luna._values.moves import Move, parse_move
 
@@ -37,7 +37,7 @@ def write(record: Record) -> str:
     text = document.dump(_fields(record) | record.unknown | own)
     # A file ends with a line break.
     if len(text) + 1 > files.MAX_SIZE:
-        raise metadata.too_large()
+        raise SetupError("the metadata takes the saved game over the limit of 1 MB")
     return text
 
 
@@ -70,11 +70,14 @@ def read(text: str | bytes) -> Record:
     moves = [_read_move(move) for move in fields.member("moves").items(2 * MAX_TILES)]
     seed = _read_seed(fields.member("seed"))
     record = Record(num_players, discs, deck, start, seed, pile, moves, {}, {})
-    if others := fields.value.keys() - _fields(record).keys():
-        values = document.verbatim(text)
-        record.unknown.update({name: value for name, value in values.items() if name in others})
-        if values.get("metadata") and metadata.is_fit(values["metadata"]):
-            record.metadata.update(record.unknown.pop("metadata"))
+    known = _fields(record)
+    for name, value in fields.value.items():
+        if name not in known:
+            with located(""):
+                metadata.check(value, name if name.isidentifier() else checks.shown(name))
+            record.unknown[name] = value
+    if isinstance(record.unknown.get("metadata"), dict):
+        record.metadata.update(record.unknown.pop("metadata"))
     return record
 
 
