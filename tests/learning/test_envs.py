@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import pickletools
 import random
 
 import gymnasium
@@ -114,7 +115,8 @@ def test_the_same_moves_through_every_adapter(backend, players, seed, bot):
         observation, mask = encoding.observe(game, seat), encoding.action_mask(game)
         assert (zoo.agent_selection, zoo.last()[1:3]) == (f"player_{seat}", (0, False))
         assert data_equivalence(
-            zoo.last()[0], {"observation": observation, "action_mask": mask.astype("i1")}
+            zoo.last()[0],
+            {"observation": observation.astype("f4"), "action_mask": mask.astype("i1")},
         )
         assert (state.current_player(), state.legal_actions()) == (seat, mask.nonzero()[0].tolist())
         assert state.observation_tensor(seat) == observation.tolist()
@@ -265,10 +267,106 @@ def test_a_position_that_does_not_fit_changes_nothing(position, error, message):
         assert pickle.dumps(env) == before
 
 
-def test_observations_rescale_once_they_are_floats():
-    env = wrappers.DtypeObservation(gymnasium.make("NovaLuna-v0"), np.float32)
-    scaled, _ = wrappers.RescaleObservation(env, np.float32(-1), np.float32(1)).reset(seed=0)
-    assert np.allclose(scaled * 127, env.reset(seed=0)[0], atol=1e-3)
+def test_observations_are_floats_that_rescale():
+    env, envs = gymnasium.make("NovaLuna-v0"), gymnasium.make_vec("NovaLuna-v0", 2)
+    zoo, exact = pettingzoo_env(), env.reset(seed=0)[0]
+    assert (exact == encoding.observe(env.unwrapped.game, env.unwrapped.seat)).all()
+    for space, seen in [
+        (env.observation_space, exact),
+        (envs.observation_space, envs.reset()[0]),
+        (zoo.observation_space("player_0")["observation"], zoo.last()[0]["observation"]),
+        (zoo.state_space, zoo.state()),
+    ]:
+        assert space.dtype == seen.dtype == np.float32
+        assert seen in space
+    scaled, _ = wrappers.RescaleObservation(env, np.float32(0), np.float32(1)).reset(seed=0)
+    assert np.allclose(scaled * 254 - 127, exact, atol=1e-3)
+
+
+def test_a_wrapper_gives_a_model_for_int8_the_space_that_it_was_saved_with():
+    env = wrappers.DtypeObservation(gymnasium.make("NovaLuna-v0"), np.int8)
+    assert env.observation_space == gymnasium.spaces.Box(-127, 127, (1704,), np.int8)
+
+
+def test_the_info_holds_numpy_values():
+    env = gymnasium.make("NovaLuna-v0")
+    env.reset(seed=0)
+    types = {key: value.dtype for key, value in env.step(0)[4].items()}
+    assert types == {"action_mask": np.int8, "illegal_action": np.bool_}
+
+
+def episode(env):
+    """The moves of the game, once the learner has taken its first action to the end."""
+    while not env.step(env.unwrapped.action_masks().argmax())[2]:
+        pass
+    return env.unwrapped.game.history
+
+
+@pytest.mark.parametrize(("name", "value"), [("opponent", "random"), ("seat", 0)])
+def test_an_assigned_setting_holds_from_the_next_reset(name, value):
+    env, old = gymnasium.make("NovaLuna-v0", seat=1), gymnasium.make("NovaLuna-v0", seat=1)
+    new = gymnasium.make("NovaLuna-v0", **{"seat": 1, name: value})
+    for each in env, old, new:
+        each.reset(seed=0)
+    setattr(env.unwrapped, name, value)
+    env = pickle.loads(pickle.dumps(env))
+    assert episode(env) == episode(old)
+    env.reset(seed=0)
+    assert episode(env) == episode(new) != old.unwrapped.game.history
+    with pytest.raises(nl.SetupError):
+        setattr(env.unwrapped, name, {"opponent": "clever", "seat": 2}[name])
+
+
+def each_env(**options):
+    single = gymnasium.make("NovaLuna-v0", **options).unwrapped
+    return single, gymnasium.make_vec("NovaLuna-v0", 2, **options), pettingzoo_env(**options)
+
+
+@pytest.mark.parametrize("name", ["num_players", "discs", "first_game", "deck", "backend"])
+def test_the_set_up_cannot_be_assigned(name):
+    for env in each_env():
+        with pytest.raises(AttributeError, match=name):
+            setattr(env, name, 3)
+
+
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("cut", [["player_0", "player_1", "player_2"], ["player_1"]])
+def test_pettingzoo_ends_an_episode_that_the_user_cuts_short(flags, cut):
+    env, last = pettingzoo_env(3), {}
+    env.reset(seed=1)
+    getattr(env, flags).update(dict.fromkeys(cut, True))
+    for agent in env.agent_iter(10):
+        _, reward, terminated, truncated, _ = env.last()
+        last[agent] = reward, terminated or truncated
+        env.step(None if terminated or truncated else 0)
+    assert (env.agents, last) == ([], dict.fromkeys(env.possible_agents, (0, True)))
+    assert len(env.game.history) == (len(cut) == 1)
+
+
+def test_pettingzoo_follows_what_the_user_does_to_its_game():
+    env = pettingzoo_env()
+    env.game = nl.Game(seed=1)
+    env.game.play(env.game.legal_moves()[0])
+    assert (env.agent_selection, env.last()[0]["action_mask"].any()) == ("player_1", True)
+    env.game = played(nl.Game(seed=1))
+    assert list(env.rewards.values()) == payoffs(env.game)
+
+
+def test_pickles_name_no_private_module_but_the_loader():
+    data = pickle.dumps(each_env(), 2)
+    modules = {arg.split()[0] for op, arg, _ in pickletools.genops(data) if op.name == "GLOBAL"}
+    assert {name for name in modules if "nova_luna" in name} == {"nova_luna._pickles"}
+
+
+class Subclass(type(pettingzoo_env())):
+    pass
+
+
+def test_pickles_keep_a_users_attributes_and_class():
+    for env in *each_env(), Subclass(2, None, {}):
+        env.note, env.scratch_space = "mine", [1]
+        twin = pickle.loads(pickle.dumps(env))
+        assert (type(twin), twin.note, twin.scratch_space) == (type(env), "mine", [1])
 
 
 def test_the_stored_env_and_openspiel_state_go_on(backend):
@@ -277,8 +375,14 @@ def test_the_stored_env_and_openspiel_state_go_on(backend):
     env.reset(seed=7)
     for _ in range(4):
         env.step(env.action_masks().argmax())
-    assert data_equivalence(found["gymnasium"].step(0), env.step(0), exact=True)
-    assert data_equivalence(found["gymnasium"].reset(), env.reset(), exact=True)
+    # Its observations stay int8, also when it is stored again.
+    old, env = (
+        pickle.loads(pickle.dumps(found["gymnasium"])),
+        wrappers.DtypeObservation(env, np.int8),
+    )
+    assert old.observation_space == env.observation_space
+    assert data_equivalence(old.step(0), env.step(0), exact=True)
+    assert data_equivalence(old.reset(), env.reset(), exact=True)
 
     game, stored = pyspiel.deserialize_game_and_state(found["openspiel"])
     state = game.new_initial_state()

@@ -9,7 +9,8 @@ from pettingzoo.test import render_test
 
 import nova_luna as nl
 from helpers import played, python
-from nova_luna.envs import _frames, pettingzoo_env
+from nova_luna.envs import pettingzoo_env
+from nova_luna.envs._base import frame
 
 
 def test_pettingzoos_suite():
@@ -21,13 +22,13 @@ def test_frames_keep_their_size_while_the_picture_grows():
     for moves in 0, 50:
         env.reset(options={"position": played(nl.Game(4, seed=1), moves).position()})
         frames.append(env.render())
-    assert [(frame.shape, frame.dtype) for frame in frames] == [((720, 1280, 3), np.uint8)] * 2
+    assert [(each.shape, each.dtype) for each in frames] == [((720, 1280, 3), np.uint8)] * 2
     assert (frames[0] != frames[1]).any(axis=2).mean() > 0.05
 
 
 def test_a_frame_shows_text():
     svg = nl.Game(seed=1).to_svg()
-    assert (_frames.rasterize(svg) != _frames.rasterize(re.sub("<text.*?</text>", "", svg))).any()
+    assert (frame(svg) != frame(re.sub("<text.*?</text>", "", svg))).any()
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])

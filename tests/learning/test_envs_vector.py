@@ -1,8 +1,10 @@
 """The native vector env, against Gymnasium's `SyncVectorEnv` over the single one."""
 
 import copy
+import gc
 import hashlib
 import pickle
+import weakref
 
 import gymnasium
 import numpy as np
@@ -99,12 +101,66 @@ def test_it_agrees_on_starts_from_positions(backend, mode, seat):
     pair.play(15)
 
 
+@each_mode
+def test_it_agrees_on_new_opponents_and_seats(backend, mode):
+    pair = Pair(mode, discs=3)
+    pair.reset(seed=0)
+    for name, values in [
+        ("opponent", ["random", user_bots.dice, "greedy", "random"]),
+        ("seat", [1, None, 0, 1]),
+        ("opponent", nl.bots.Random()),
+        ("seat", None),
+    ]:
+        for envs in pair.native, pair.sync:
+            envs.set_attr(name, values)
+        pair.play(12)
+        assert pair.native.get_attr("seat") == pair.sync.get_attr("seat")
+    assert pair.native.get_attr("opponent") == (nl.bots.Random(),) * 4
+
+
+def test_an_assigned_opponent_plays_from_the_next_reset_and_the_old_one_is_let_go():
+    def bot(game, rng):
+        return game.legal_moves()[0]
+
+    envs, fresh, first = make(opponent=bot), make(opponent="random"), weakref.ref(bot)
+    del bot
+    envs.spec, envs.opponent = None, "random"
+    for each in envs, fresh:
+        each.reset(seed=0)
+    assert history(envs) == history(fresh)
+    envs.opponent = "greedy"
+    gc.collect()
+    assert first() is None
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "error", "message"),
+    [
+        ("opponent", ["random"] * 3, nl.SetupError, "must be 4 opponents, not 3"),
+        ("opponent", ["random"] * 3 + ["clever"], nl.SetupError, "'clever' is no bot"),
+        ("seat", 2, nl.SetupError, "seat"),
+        ("oponent", "random", AttributeError, "not 'oponent'"),
+    ],
+)
+def test_a_refused_attribute_changes_nothing(name, values, error, message):
+    envs = make()
+    before = pickle.dumps(envs)
+    with pytest.raises(error, match=message):
+        envs.set_attr(name, values)
+    assert pickle.dumps(envs) == before
+
+
+@pytest.mark.parametrize("seed", [np.arange(5, 9), np.arange(5, 9, dtype=np.uint64), np.int8(5)])
+def test_seeds_from_numpy(seed):
+    assert data_equivalence(make().reset(seed=seed), make().reset(seed=5), exact=True)
+
+
 def history(envs, steps=30):
     """A digest of the observations and rewards of the next steps."""
     digest = hashlib.sha256()
     for _ in range(steps):
         observations, rewards, *_ = envs.step(envs.action_masks().argmax(axis=1))
-        digest.update(observations.tobytes() + rewards.tobytes())
+        digest.update(observations.astype(np.int8).tobytes() + rewards.tobytes())
     return digest.hexdigest()[:16]
 
 
@@ -144,6 +200,7 @@ def test_a_copy_goes_on_as_the_original_does(clone, chosen):
     envs.reset(seed=1, options=start)
     envs.action_space.seed(2)
     history(envs, 2)
+    envs.opponent, envs.seat = ["random", "greedy"] * 2, [0, None, 1, 1]
     twin = clone(envs)
     assert twin.metadata == envs.metadata
     assert (twin.action_space.sample() == envs.action_space.sample()).all()
@@ -159,6 +216,7 @@ def test_a_stored_vector_env_goes_on(backend):
     history(envs, 3)
     assert (stored.action_space.sample() == envs.action_space.sample()).all()
     assert history(stored) == history(envs)
+    assert stored.reset()[0].dtype == stored.observation_space.dtype == np.int8
 
 
 def test_without_autoreset_a_row_that_has_ended_refuses_the_step():

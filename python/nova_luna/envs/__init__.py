@@ -3,19 +3,24 @@
 Importing this package registers ``NovaLuna-v0`` with Gymnasium.
 """
 
+import typing as _typing
+from importlib import import_module as _import_module
 from importlib.util import find_spec as _find_spec
-from typing import Any as _Any
-from typing import Unpack as _Unpack
 
-from nova_luna._game.setup import SetupArgs as _Setup
+from nova_luna._game.setup import SetupArgs as _SetupArgs
 from nova_luna.envs._common import missing as _missing
+
+if _typing.TYPE_CHECKING:
+    from nova_luna.envs._pettingzoo import NovaLunaAEC as _AEC
+else:
+    _AEC = _typing.Any
 
 __all__ = ["pettingzoo_env"]
 
 
 def pettingzoo_env(
-    num_players: int = 2, *, render_mode: str | None = None, **setup: _Unpack[_Setup]
-) -> _Any:
+    num_players: int = 2, *, render_mode: str | None = None, **setup: _typing.Unpack[_SetupArgs]
+) -> _AEC:
     """A PettingZoo AEC environment. ``setup`` is as for :class:`~nova_luna.Game`.
 
     >>> env = nl.envs.pettingzoo_env(num_players=3)
@@ -30,6 +35,16 @@ def pettingzoo_env(
     from nova_luna.envs._pettingzoo import NovaLunaAEC
 
     return NovaLunaAEC(num_players, render_mode, setup)
+
+
+def _blank(kind: str) -> object:
+    """An env that waits for its state. Stored pickles call this by name."""
+    classes = {
+        "gymnasium": "NovaLunaEnv",
+        "vector": "NovaLunaVectorEnv",
+        "pettingzoo": "NovaLunaAEC",
+    }
+    return object.__new__(getattr(_import_module(f"{__name__}._{kind}"), classes[kind]))
 
 
 def _register() -> None:

@@ -1,17 +1,28 @@
-"""What the adapters share: rewards, the position to start from, and a missing extra's error."""
+"""What makes an episode in every adapter: its seed, its start and its reward.
+
+Users rely on the deals and seats that follow a seed, so those never change.
+"""
 
 from collections.abc import Mapping
-from typing import Any
+from hashlib import blake2b
+from typing import Any, TypeVar
 
-from nova_luna._engine import backends
-from nova_luna._game.game import Game
-from nova_luna._game.position import Position
-from nova_luna._game.setup import SetupArgs
+import numpy as np
+from numpy.typing import NDArray
+
+from nova_luna import Game, Position, SetupError
+from nova_luna._engine import backends, rng
+from nova_luna._game.setup import Setup
 from nova_luna._values import checks
-from nova_luna._values.errors import SetupError
 
 #: A solo game's reward is minus its score, divided by this.
 SCORE_SCALE = 100
+#: Gymnasium's `np_random_seed`, once the user has set `np_random`.
+SET_BY_USER = -1
+_EPISODE_STREAM = 0xE915E915E915E915
+
+#: One seed, or one for each row of a batch.
+Seed = TypeVar("Seed", int, NDArray[np.uint64])
 
 
 def missing(*extras: str) -> ImportError:
@@ -20,28 +31,66 @@ def missing(*extras: str) -> ImportError:
     return ImportError(f"this needs an optional extra: pip install {installs}")
 
 
-def start_of(options: Mapping[str, Any] | None, model: Game) -> Position | None:
+def checked_seed(seed: object) -> int:
+    """A seed for Gymnasium, which has no upper limit: those that it draws itself have 128 bits."""
+    number = checks.integer("seed", seed)
+    if number < 0:
+        raise SetupError(f"seed must be 0 or more, not {checks.shown(number)}")
+    return number
+
+
+def first_seed(seed: int) -> int:
+    """The seed of the game that `reset(seed=seed)` deals."""
+    if seed <= checks.MAX_SEED:
+        return seed
+    return int.from_bytes(blake2b(hex(seed).encode(), digest_size=8).digest())
+
+
+def drawn_seeds(generator: np.random.Generator, count: int) -> NDArray[np.uint64]:
+    return generator.integers(2**64, size=count, dtype=np.uint64)
+
+
+def _draw(seed: Any, index: int) -> Any:
+    return rng.output(seed ^ _EPISODE_STREAM, index)
+
+
+def next_seed(seed: Seed) -> Seed:
+    """The seed of the episode after the one with this seed."""
+    following: Seed = _draw(seed, 0)
+    return following
+
+
+def drawn_seat(seed: Seed, start: Position | None, num_players: int) -> Seed | int:
+    """The seat of a learner that has no fixed one, in the episode with this seed."""
+    if start is not None:
+        return start.current_player
+    # `rng.below` needs 128 bits, which numpy lacks.
+    seat: Seed = (_draw(seed, 1) >> 32) * num_players >> 32
+    return seat
+
+
+def start_of(options: Mapping[str, Any] | None, setup: Setup) -> Position | None:
     """The position that the options of a reset ask for. It must fit the env's agents and spaces."""
     given = (options or {}).get("position")
     if given is None:
         return None
     position = checks.instance('options["position"]', given, Position)
-    if position.num_players != model.num_players:
+    if position.num_players != setup.num_players:
         raise SetupError(
             f"the position has num_players={position.num_players}, "
-            f"and the environment has num_players={model.num_players}"
+            f"and the environment has num_players={setup.num_players}"
         )
-    if position.deck != model.deck:
+    if position.deck != setup.deck:
         raise SetupError("the position has another deck than the environment")
     if position.is_over:
         raise SetupError("an episode cannot start from a position in which the game is over")
     return position
 
 
-def new_game(num_players: int, setup: SetupArgs, seed: int, start: Position | None) -> Game:
+def new_game(setup: Setup, seed: int = 0, start: Position | None = None) -> Game:
     if start is None:
-        return Game(num_players, seed=seed, **setup)
-    return Game.from_position(start, seed=seed, backend=setup.get("backend"))
+        return Game._of(setup, setup.deal(seed))
+    return Game.from_position(start, seed=seed, backend=setup.backend)
 
 
 def reward(game: Game, player: int) -> float:
@@ -51,8 +100,8 @@ def reward(game: Game, player: int) -> float:
     return 0.0 if game.winner is None else 1.0 if game.winner == player else -1.0
 
 
-def worst_reward(game: Game) -> float:
+def worst_reward(setup: Setup) -> float:
     """A reward that no legal play falls below."""
-    if game.num_players > 1:
+    if setup.num_players > 1:
         return -1.0
-    return -backends.compiled(game.deck, game.backend).worst_score() / SCORE_SCALE
+    return -backends.compiled(setup.deck, setup.backend).worst_score() / SCORE_SCALE

@@ -1,4 +1,4 @@
-"""``NovaLuna-v0``: one learner against bots, or solo. Stored pickles hold its attributes."""
+"""``NovaLuna-v0``: one learner against bots, or solo. Stored specs name this module and class."""
 
 from typing import Any, Unpack
 
@@ -6,21 +6,27 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna import IllegalMoveError, encoding
+from nova_luna import IllegalMoveError, SetupError, encoding
 from nova_luna._game import referee
-from nova_luna._game.setup import SetupArgs
+from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
 from nova_luna.bots import Bot
-from nova_luna.envs import _common, _rendering, _seeds, _spaces
-from nova_luna.envs._learner import Learner, usable
+from nova_luna.envs import _common
+from nova_luna.envs._base import METADATA, Base, Observation
 
 
-class NovaLunaEnv(gymnasium.Env[NDArray[np.int8], np.int64]):
-    metadata = {**_rendering.METADATA}
-    # Older pickles lack these two attributes.
-    _was_reset = True
-    #: The opponents ended the game before the learner's first move, and no step has told of it.
-    _ended_in_reset = False
+class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
+    metadata = {**METADATA}
+    _KIND = "gymnasium"
+    _KEYS = {
+        "seed": "_seed",
+        "was_reset": "_was_reset",
+        "ended": "_ended",
+        "seat": "_seat",
+        "fixed_seat": "_fixed_seat",
+        "opponent": "_opponent",
+        "next_opponent": "_next_opponent",
+    }
 
     def __init__(
         self,
@@ -30,61 +36,101 @@ class NovaLunaEnv(gymnasium.Env[NDArray[np.int8], np.int64]):
         render_mode: str | None = None,
         **setup: Unpack[SetupArgs],
     ) -> None:
-        self._learner = Learner(num_players, opponent, seat, setup)
-        self.render_mode = _rendering.checked(render_mode)
-        self.game, self.seat = self._learner.model, 0
-        self.observation_space = _spaces.observations(self.game.deck)
-        self.action_space = _spaces.actions(self.game.deck)
-        self._seed, self._was_reset = _seeds.first_seed(self.np_random_seed), False
+        self._set_up(learners_setup(num_players, setup), render_mode)
+        self.opponent, self.seat = opponent, seat
+        self._opponent, self._seat = opponent, self._fixed_seat or 0
+        self._seed, self._was_reset = _common.first_seed(self.np_random_seed), False
+        self.game = _common.new_game(self._setup, self._seed)
+        #: Whether a step has told that the game is over.
+        self._ended = False
+
+    @property
+    def opponent(self) -> Bot | str:
+        """The bot in all other seats. A new one plays from the next reset on."""
+        return self._next_opponent
+
+    @opponent.setter
+    def opponent(self, bot: Bot | str) -> None:
+        self._next_opponent = referee.checked(bot)
+
+    @property
+    def seat(self) -> int:
+        """The learner's seat in this episode. A new one, or None, holds from the next reset on."""
+        return self._seat
+
+    @seat.setter
+    def seat(self, seat: int | None) -> None:
+        self._fixed_seat = checked_seat(seat, self._setup)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.int8], dict[str, Any]]:
-        start = _common.start_of(options, self._learner.model)
+    ) -> tuple[Observation, dict[str, Any]]:
+        start = _common.start_of(options, self._setup)
         if seed is not None:
-            seed = _seeds.checked(seed)
+            seed = _common.checked_seed(seed)
         super().reset(seed=seed)
-        self._seed = self._next_seed() if seed is None else _seeds.first_seed(seed)
-        self.seat = self._learner.seat_in(self._seed, start)
-        self.game = _common.new_game(
-            self._learner.num_players, self._learner.setup, self._seed, start
-        )
+        self._seed = self._next_seed() if seed is None else _common.first_seed(seed)
+        drawn = _common.drawn_seat(self._seed, start, self._setup.num_players)
+        self._seat = drawn if self._fixed_seat is None else self._fixed_seat
+        self.game = _common.new_game(self._setup, self._seed, start)
+        self._opponent, self._was_reset, self._ended = self._next_opponent, True, False
         self._play_opponents()
-        self._was_reset, self._ended_in_reset = True, self.game.is_over
         return self._show()
 
     def _next_seed(self) -> int:
-        if self.np_random_seed == _seeds.SET_BY_USER:
-            return int(_seeds.drawn(self.np_random, 1)[0])
-        return _seeds.next_seed(self._seed) if self._was_reset else self._seed
+        if self.np_random_seed == _common.SET_BY_USER:
+            return int(_common.drawn_seeds(self.np_random, 1)[0])
+        return _common.next_seed(self._seed) if self._was_reset else self._seed
 
-    def step(self, action: np.int64) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
+    def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         try:
-            if not self._ended_in_reset:
-                self.game.play(encoding.decode(self.game, checks.integer("action", action)))
+            # A game that ended between two steps has only its reward left to give.
+            if self._ended or not self.game.is_over:
+                self.game.play(encoding.decode(self.game, action))
         except IllegalMoveError:
-            reward, is_illegal = self._learner.penalty, True
+            reward, is_illegal = _common.worst_reward(self._setup), True
         else:
             self._play_opponents()
-            reward, is_illegal = _common.reward(self.game, self.seat), False
-        self._ended_in_reset = False
+            reward, is_illegal = _common.reward(self.game, self._seat), False
+        self._ended = self.game.is_over
         observation, info = self._show()
-        info["illegal_action"] = is_illegal
-        return observation, reward, self.game.is_over or is_illegal, False, info
+        # TorchRL needs a numpy value, and `SyncVectorEnv` would stack `np.bool_` as objects.
+        info["illegal_action"] = np.array(is_illegal)
+        return observation, reward, self._ended or is_illegal, False, info
 
     def _play_opponents(self) -> None:
-        game, bot = self.game, self._learner.opponent
-        while not game.is_over and game.current_player != self.seat:
-            game.play(referee.ask(bot, game, self._seed, len(game.history), f"seed {self._seed}"))
+        game, seed = self.game, self._seed
+        while not game.is_over and game.current_player != self._seat:
+            game.play(referee.ask(self._opponent, game, seed, len(game.history), f"seed {seed}"))
 
-    def _show(self) -> tuple[NDArray[np.int8], dict[str, Any]]:
+    def _show(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks().view(np.int8)}
-        return encoding.observe(self.game, self.seat), info
+        return encoding.observe(self.game, self._seat).astype(self._dtype), info
 
     def action_masks(self) -> NDArray[np.bool_]:
         return usable(encoding.action_mask(self.game), self.game.is_over)
 
     def render(self) -> Any:
-        return _rendering.render(self.game, self.render_mode)
+        return self._draw(self.game)
+
+    def _spaces(self) -> list[gymnasium.Space[Any]]:
+        return [self.observation_space, self.action_space]
+
+
+def learners_setup(num_players: int, arguments: SetupArgs) -> Setup:
+    setup = Setup.of(num_players, **arguments)
+    if len(setup.deck) < setup.num_players:
+        raise SetupError("with fewer tiles than players, a learner might never move")
+    return setup
+
+
+def checked_seat(seat: int | None, setup: Setup) -> int | None:
+    return None if seat is None else checks.in_range("seat", seat, 0, setup.num_players - 1)
+
+
+def usable(masks: NDArray[np.bool_], is_over: NDArray[np.bool_] | bool) -> NDArray[np.bool_]:
+    """Allows action 0 in a finished game, since a softmax over no action at all is NaN."""
+    masks[..., 0] |= is_over
+    return masks

@@ -1,37 +1,50 @@
-"""What the single and the vector form of ``NovaLuna-v0`` share. Stored pickles name `Learner`."""
+"""Opens the pickles of release 0.1.0, which name this module and those of the three envs."""
+
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nova_luna import Game, Position, SetupError
-from nova_luna._game import referee
-from nova_luna._game.setup import SetupArgs
-from nova_luna._values import checks
-from nova_luna.bots import Bot
-from nova_luna.envs import _common, _seeds
+from nova_luna import Game
 
 
 class Learner:
-    """One learner at a table of bots."""
-
-    def __init__(
-        self, num_players: int, opponent: Bot | str, seat: int | None, setup: SetupArgs
-    ) -> None:
-        self.model = Game(num_players, **setup)
-        self.num_players, self.setup = self.model.num_players, setup
-        self.opponent = referee.checked(opponent)
-        self.seat = None if seat is None else checks.in_range("seat", seat, 0, num_players - 1)
-        self.penalty = _common.worst_reward(self.model)
-        if len(self.model.deck) < self.num_players:
-            raise SetupError("with fewer tiles than players, a learner might never move")
-
-    def seat_in(self, seed: _seeds.Seed, start: Position | None) -> _seeds.Seed | int:
-        if self.seat is not None:
-            return self.seat
-        return _seeds.seat_of(seed, self.num_players) if start is None else start.current_player
+    """The settings of a Gymnasium env in such a pickle."""
 
 
-def usable(masks: NDArray[np.bool_], is_over: NDArray[np.bool_] | bool) -> NDArray[np.bool_]:
-    """Allows action 0 in a finished game, since a softmax over no action at all is NaN."""
-    masks[..., 0] |= is_over
-    return masks
+def upgraded(old: dict[str, Any]) -> dict[str, Any]:
+    """The state that a pickle has today, from an env's attributes in that release."""
+    rest = dict(old)
+    state = {
+        # Wrappers in the same pickle have spaces and buffers of this type.
+        "dtype": "int8",
+        "render_mode": rest.pop("render_mode"),
+        "random_states": rest.pop("_random_states", {}),
+        "attributes": rest,
+    }
+    if "_setup" in rest:
+        return state | {"setup": Game(len(rest["possible_agents"]), **rest.pop("_setup"))}
+    learner = rest.pop("_learner")
+    state["setup"] = learner.model
+    if "_batch" in rest:
+        size = rest["num_envs"]
+        del rest["autoreset_mode"]
+        kept = "batch", "max_steps", "next_seeds", "seats", "steps", "ended", "ended_in_reset"
+        return state | {
+            **{key: rest.pop(f"_{key}") for key in (*kept, "has_start")},
+            "fixed_seats": np.full(size, -1 if learner.seat is None else learner.seat),
+            "bots": [learner.opponent],
+            "opponents": np.zeros(size, np.int64),
+            "next_opponents": np.zeros(size, np.int64),
+        }
+    for index, space in enumerate([rest.pop("observation_space"), rest.pop("action_space")]):
+        if space._np_random is not None:
+            state["random_states"][index] = space.np_random.bit_generator.state
+    return state | {
+        "seed": rest.pop("_seed"),
+        "was_reset": rest.pop("_was_reset", True),
+        "ended": not rest.pop("_ended_in_reset", False) and rest["game"].is_over,
+        "seat": rest.pop("seat"),
+        "fixed_seat": learner.seat,
+        "opponent": learner.opponent,
+        "next_opponent": learner.opponent,
+    }

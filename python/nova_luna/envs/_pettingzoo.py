@@ -1,14 +1,15 @@
-"""Nova Luna for PettingZoo. Stored pickles name this module, its class and their attributes."""
+"""Nova Luna for PettingZoo. Stored pickles call this module's class, with these arguments."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import Game, IllegalMoveError, encoding
-from nova_luna._game.setup import SetupArgs
+from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
-from nova_luna.envs import _common, _rendering, _seeds
+from nova_luna.envs import _common
 
 try:
     from gymnasium import spaces
@@ -16,90 +17,133 @@ try:
 except ImportError as error:
     raise _common.missing("pettingzoo") from error
 
-from nova_luna.envs import _spaces
+from nova_luna.envs._base import METADATA, Base, Observation
+
+Value = TypeVar("Value")
+Seen = dict[str, NDArray[Any]]
 
 
-class NovaLunaAEC(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "nova_luna_v0", "is_parallelizable": False, **_rendering.METADATA}
+class _Current(Generic[Value]):
+    """An attribute that is brought up to date when read, since users may act on `env.game`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, env: "NovaLunaAEC", owner: type) -> Value:
+        if env is None:
+            return self
+        env._follow_game()
+        value: Value = env.__dict__[self.name]
+        return value
+
+    def __set__(self, env: "NovaLunaAEC", value: Value) -> None:
+        env.__dict__[self.name] = value
+
+
+class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
+    metadata = {"name": "nova_luna_v0", "is_parallelizable": False, **METADATA}
+    _KIND = "pettingzoo"
+
+    agent_selection = _Current[str]()
+    terminations = _Current[dict[str, bool]]()
+    rewards = _Current[dict[str, float]]()
+    _cumulative_rewards = _Current[dict[str, float]]()
+
+    game: Game
+    state_space: spaces.Box
+    observation_spaces: dict[str, spaces.Dict]
+    action_spaces: dict[str, spaces.Space[np.int64]]
+    # PettingZoo itself has no types for a checker.
+    agent_iter: Callable[..., Iterable[str]]
+    last: Callable[..., tuple[Seen, float, bool, bool, dict[str, Any]]]
 
     def __init__(self, num_players: int, render_mode: str | None, setup: SetupArgs) -> None:
         super().__init__()
-        self.render_mode = _rendering.checked(render_mode)
-        self._setup = setup
-        self.game = Game(num_players, **setup)
-        self.possible_agents = [f"player_{seat}" for seat in range(self.game.num_players)]
-        deck = self.game.deck
-        self.action_spaces = {agent: _spaces.actions(deck) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=_spaces.observations(deck),
-                action_mask=spaces.Box(0, 1, encoding.action_mask(self.game).shape, np.int8),
+        checked = Setup.of(num_players, **setup)
+        self.possible_agents = [f"player_{seat}" for seat in range(checked.num_players)]
+        self._set_up(checked, render_mode)
+        self.reset(checks.seed_or_random(None))
+
+    def _new_spaces(self) -> dict[str, Any]:
+        actions, observations = {}, {}
+        for agent in self.possible_agents:
+            plain = super()._new_spaces()
+            actions[agent] = plain["action_space"]
+            mask = spaces.Box(0, 1, (actions[agent].n,), np.int8)
+            observations[agent] = spaces.Dict(
+                observation=plain["observation_space"], action_mask=mask
             )
-            for agent in self.possible_agents
-        }
-        self.state_space = _spaces.observations(deck)
-        self.reset()
+        state = super()._new_spaces()["observation_space"]
+        return {"action_spaces": actions, "observation_spaces": observations, "state_space": state}
+
+    def _spaces(self) -> list[spaces.Space[Any]]:
+        parts = [part for space in self.observation_spaces.values() for part in space.values()]
+        return [self.state_space, *self.action_spaces.values(), *parts]
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Space[Any]:
+    def action_space(self, agent: str) -> spaces.Space[np.int64]:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        start = _common.start_of(options, self.game)
+        start = _common.start_of(options, self._setup)
         if seed is None:
-            seed = _seeds.next_seed(checks.seed_or_random(self.game.seed))
-        self.game = _common.new_game(self.game.num_players, self._setup, seed, start)
+            seed = _common.next_seed(checks.seed_or_random(self.game.seed))
+        self.game = _common.new_game(self._setup, checks.seed_or_random(seed), start)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self.game.current_player]
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = self.terminations.copy()
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
-    def observe(self, agent: str) -> dict[str, Any]:
+    def observe(self, agent: str) -> Seen:
         seat, mask = self.possible_agents.index(agent), encoding.action_mask(self.game)
         if seat != self.game.current_player:
             mask[:] = False
-        return {"observation": encoding.observe(self.game, seat), "action_mask": mask.view(np.int8)}
+        observation = encoding.observe(self.game, seat).astype(self._dtype)
+        return {"observation": observation, "action_mask": mask.view(np.int8)}
 
-    def state(self) -> NDArray[np.int8]:
+    def state(self) -> Observation:
         """Nothing is private, so any one observation tells the whole position."""
-        return encoding.observe(self.game, 0)
+        return encoding.observe(self.game, 0).astype(self._dtype)
 
-    def step(self, action: int | None) -> None:
-        game = self.game
+    def step(self, action: int | np.integer[Any] | None) -> None:
         if not self.agents:
             raise IllegalMoveError("the game is over; call reset()")
-        if game.is_over:
+        if self._is_ending():
+            # The game cannot go on without one of its players.
+            for agent, is_terminated in self.terminations.items():
+                self.truncations[agent] |= not is_terminated
             self._was_dead_step(action)
             return
-        game.play(encoding.decode(game, checks.integer("action", action)))
-        self.agent_selection = self.possible_agents[game.current_player]
-        # Rewards come at the end alone, so until then there are none to clear or add up.
-        if game.is_over:
-            self.rewards = {a: _common.reward(game, seat) for seat, a in enumerate(self.agents)}
-            self.terminations = dict.fromkeys(self.agents, True)
-            self._accumulate_rewards()
+        # A game that ended since the last step has only its rewards left to give.
+        if not self.game.is_over:
+            self.game.play(encoding.decode(self.game, checks.integer("action", action)))
+        self._follow_game()
         if self.render_mode == "human":
             self.render()
 
+    def _is_ending(self) -> bool:
+        """Whether the selected agent is done, or already gone."""
+        agent = self.__dict__["agent_selection"]
+        return bool(self.__dict__["terminations"].get(agent, True) or self.truncations[agent])
+
+    def _follow_game(self) -> None:
+        if self._is_ending():
+            return
+        game = self.game
+        self.agent_selection = self.possible_agents[game.current_player]
+        # Rewards come at the end alone, so until then there are none to clear or add up.
+        if game.is_over:
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.rewards = {a: _common.reward(game, seat) for seat, a in enumerate(self.agents)}
+            self._accumulate_rewards()
+
     def render(self) -> Any:
-        return _rendering.render(self.game, self.render_mode)
+        return self._draw(self.game)
 
     def close(self) -> None:
         """There is nothing to release."""
-
-    def _all_spaces(self) -> list[spaces.Space[Any]]:
-        parts = [part for space in self.observation_spaces.values() for part in space.values()]
-        return [self.state_space, *self.action_spaces.values(), *parts]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = _spaces.pickled(self, self._all_spaces())
-        return type(self), (self.game.num_players, self.render_mode, self._setup), state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        _spaces.restore(self, self._all_spaces())

@@ -1,6 +1,7 @@
-"""``NovaLuna-v0`` for many games at once, on a `Batch`. Stored pickles hold its attributes."""
+"""``NovaLuna-v0`` for many games at once. Stored specs name this module and class."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,17 +11,37 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from nova_luna import Batch, Game, IllegalMoveError, Position, SetupError
+from nova_luna._game import referee
 from nova_luna._game.setup import SetupArgs
 from nova_luna._values import checks
 from nova_luna.bots import Bot
-from nova_luna.envs import _common, _rendering, _seeds, _spaces
-from nova_luna.envs._learner import Learner, usable
+from nova_luna.envs import _common
+from nova_luna.envs._base import METADATA, Base, Observation
+from nova_luna.envs._gymnasium import checked_seat, learners_setup, usable
 
 Flags = NDArray[np.bool_]
+Seeds = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
 
 
-class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
-    metadata = {**_rendering.METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
+class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
+    _KIND = "vector"
+    _KEYS = {
+        "batch": "_batch",
+        "max_steps": "_max_steps",
+        "next_seeds": "_next_seeds",
+        "seats": "_seats",
+        "fixed_seats": "_fixed_seats",
+        "bots": "_bots",
+        "opponents": "_opponents",
+        "next_opponents": "_next_opponents",
+        "steps": "_steps",
+        "ended": "_ended",
+        "ended_in_reset": "_ended_in_reset",
+        "has_start": "_has_start",
+    }
+
+    max_episode_steps = property(attrgetter("_max_steps"))
 
     def __init__(
         self,
@@ -34,83 +55,137 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         max_episode_steps: int | None = None,
         **setup: Unpack[SetupArgs],
     ) -> None:
-        self._learner = Learner(num_players, opponent, seat, setup)
         self._batch = Batch(num_envs, num_players=num_players, **setup)
-        self.num_envs = len(self._batch)
-        self.render_mode = _rendering.checked(render_mode)
-        self.autoreset_mode = _checked_mode(autoreset_mode)
-        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
+        size = self.num_envs = len(self._batch)
+        self._set_up(learners_setup(num_players, setup), render_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": _checked_mode(autoreset_mode)}
         self._max_steps = _checked_limit(max_episode_steps)
-        self._build_spaces()
-        first = _seeds.checked(self.np_random_seed)
-        seeds = [_seeds.first_seed(first + row) for row in range(self.num_envs)]
+        first = _common.checked_seed(self.np_random_seed)
+        seeds = [_common.first_seed(first + row) for row in range(size)]
         #: The seed of each row's next episode, unless the user gives one or sets `np_random`.
         self._next_seeds = np.array(seeds, np.uint64)
-        self._seats = np.zeros(self.num_envs, np.int64)
-        self._steps = np.zeros(self.num_envs, np.int64)
+        self._seats, self._steps = np.zeros(size, np.int64), np.zeros(size, np.int64)
+        self.seat = seat
+        #: Each row's opponent in this episode and in the next, as an index of `_bots`.
+        self._opponents, self._next_opponents = np.zeros(size, np.int64), np.zeros(size, np.int64)
+        self._bots = [referee.checked(opponent)]
         #: The rows whose episode has ended, and which wait for a reset.
-        self._ended = np.zeros(self.num_envs, np.bool_)
+        self._ended = np.zeros(size, np.bool_)
         #: The rows whose opponents ended the game before the learner's first move.
-        self._ended_in_reset = np.zeros(self.num_envs, np.bool_)
+        self._ended_in_reset = np.zeros(size, np.bool_)
         #: The rows that began from a position.
-        self._has_start = np.zeros(self.num_envs, np.bool_)
+        self._has_start = np.zeros(size, np.bool_)
 
-    def _build_spaces(self) -> None:
-        self.single_observation_space = _spaces.observations(self._learner.model.deck)
-        self.single_action_space = _spaces.actions(self._learner.model.deck)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+    def _new_spaces(self) -> dict[str, Any]:
+        singles = super()._new_spaces()
+        batched = {name: batch_space(space, self.num_envs) for name, space in singles.items()}
+        return batched | {f"single_{name}": space for name, space in singles.items()}
+
+    def _spaces(self) -> list[Space[Any]]:
+        singles = [self.single_observation_space, self.single_action_space]
+        return [*singles, self.observation_space, self.action_space]
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        return AutoresetMode(self.metadata["autoreset_mode"])
+
+    @property
+    def opponent(self) -> tuple[Bot | str, ...]:
+        """Each row's bot. A new one plays from that row's next reset on."""
+        return tuple(self._bots[index] for index in self._next_opponents)
+
+    @opponent.setter
+    def opponent(self, bots: Bot | str | Sequence[Bot | str]) -> None:
+        chosen = [referee.checked(bot) for bot in self._for_each_row("opponents", bots)]
+        both = [self._bots[index] for index in self._opponents] + chosen
+        _, firsts, indices = np.unique(list(map(id, both)), return_index=True, return_inverse=True)
+        self._bots = [both[first] for first in firsts]
+        self._opponents, self._next_opponents = np.split(indices, 2)
+
+    @property
+    def seat(self) -> tuple[int, ...]:
+        """The learner's seat in each row. A new one, or None, holds from the next reset on."""
+        return tuple(self._seats.tolist())
+
+    @seat.setter
+    def seat(self, seats: int | Sequence[int | None] | None) -> None:
+        chosen = [checked_seat(seat, self._setup) for seat in self._for_each_row("seats", seats)]
+        self._fixed_seats = np.array([-1 if seat is None else seat for seat in chosen])
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """As in `SyncVectorEnv`, `values` is one value for all rows, or a list of one for each."""
+        if name not in ("opponent", "seat", "render_mode"):
+            raise AttributeError(f"only opponent, seat and render_mode can be set, not {name!r}")
+        setattr(self, name, values)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        value = getattr(self, name)
+        return value if name in ("opponent", "seat") else (value,) * self.num_envs
+
+    def _for_each_row(self, name: str, values: Any) -> list[Any]:
+        if not _is_list(values):
+            return [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise SetupError(f"there must be {self.num_envs} {name}, not {len(values)}")
+        return list(values)
 
     def reset(
-        self,
-        *,
-        seed: int | Sequence[int | None] | None = None,
-        options: dict[str, Any] | None = None,
-    ) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
         """Row i gets `seed + i`. `options["reset_mask"]` picks rows, as in `SyncVectorEnv`."""
-        given, start = self._given_seeds(seed), _common.start_of(options, self._learner.model)
+        given, start = self._given_seeds(seed), _common.start_of(options, self._setup)
         which = np.zeros(self.num_envs, np.bool_)
         which[self._batch._rows((options or {}).get("reset_mask"))] = True
         if given:
             super().reset(seed=given[min(given)])
         for row, each in given.items():
             if which[row]:
-                self._next_seeds[row] = _seeds.first_seed(each)
+                self._next_seeds[row] = _common.first_seed(each)
         self._begin(which, start)
-        self._batch._play_until(self._learner.opponent, self._seats)
+        self._play_opponents()
         self._ended_in_reset[which] = self._batch.is_over[which]
         masks = self.action_masks()
         masks[~which] = False
         info = _entry("action_mask", masks.view(np.int8), which)
         return self._show(self._batch, self._seats), info
 
-    def _given_seeds(self, seed: int | Sequence[int | None] | None) -> dict[int, int]:
-        if seed is None:
-            return {}
-        if not isinstance(seed, Sequence):
-            first = _seeds.checked(seed)
+    def _given_seeds(self, seed: Seeds) -> dict[int, int]:
+        if seed is not None and not _is_list(seed):
+            first = _common.checked_seed(seed)
             seed = range(first, first + self.num_envs)
-        if len(seed) != self.num_envs:
-            raise SetupError(f"there must be {self.num_envs} seeds, not {len(seed)}")
-        return {row: _seeds.checked(each) for row, each in enumerate(seed) if each is not None}
+        listed = enumerate(self._for_each_row("seeds", seed))
+        return {row: _common.checked_seed(each) for row, each in listed if each is not None}
 
     def _begin(self, which: Flags, start: Position | None = None) -> None:
         """Starts an episode in these rows. Their opponents have yet to move."""
-        rows, model = which.nonzero()[0], self._learner.model
-        if self.np_random_seed == _seeds.SET_BY_USER:
-            self._next_seeds[rows] = _seeds.drawn(self.np_random, len(rows))
+        rows, setup = which.nonzero()[0], self._setup
+        if self.np_random_seed == _common.SET_BY_USER:
+            self._next_seeds[rows] = _common.drawn_seeds(self.np_random, len(rows))
         seeds = self._next_seeds[rows]
         if start is None:
             # A row is dealt anew with its own number of discs, which a position may have changed.
             if len(changed := (which & self._has_start).nonzero()[0]):
-                self._batch.put(changed, _repeated(model, len(changed)))
+                self._batch.put(changed, _repeated(_common.new_game(setup), len(changed)))
             self._batch.reset(rows, seeds=seeds)
         elif len(rows):
-            game = Game.from_position(start, backend=model.backend)
+            game = _common.new_game(setup, start=start)
             self._batch.put(rows, _repeated(game, len(rows)).determinize(seeds))
-        self._next_seeds[rows] = _seeds.next_seed(seeds)
-        self._seats[rows] = self._learner.seat_in(seeds, start)
+        self._next_seeds[rows] = _common.next_seed(seeds)
+        fixed, drawn = self._fixed_seats[rows], _common.drawn_seat(seeds, start, setup.num_players)
+        self._seats[rows] = np.where(fixed < 0, drawn, fixed)
+        self._opponents[rows] = self._next_opponents[rows]
         self._steps[rows], self._ended[rows], self._has_start[rows] = 0, False, start is not None
+
+    def _play_opponents(self) -> None:
+        for index, bot in enumerate(self._bots):
+            # A bot leaves a row alone if the seat that it is to stop at has the turn.
+            if (rows := self._opponents == index).any():
+                stops = (
+                    self._seats
+                    if rows.all()
+                    else np.where(rows, self._seats, self._batch.current_player)
+                )
+                self._batch._play_until(bot, stops)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         batch, is_playing = self._batch, ~self._ended
@@ -125,11 +200,11 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         self._steps += 1
         if self._ended.any():
             self._begin(self._ended)
-        batch._play_until(self._learner.opponent, self._seats)
+        self._play_opponents()
 
         is_over = batch.is_over
         rewards = np.where(
-            is_illegal, self._learner.penalty, np.where(is_over, self._outcomes(), 0)
+            is_illegal, _common.worst_reward(self._setup), np.where(is_over, self._outcomes(), 0)
         )
         terminated, truncated = is_over | is_illegal, self._steps >= self._max_steps
         self._ended = terminated | truncated
@@ -137,7 +212,7 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
             info, is_playing = self._final_info(is_illegal), ~self._ended
             self._begin(self._ended)
-            batch._play_until(self._learner.opponent, self._seats)
+            self._play_opponents()
         masks, everywhere = self.action_masks().view(np.int8), np.ones(self.num_envs, np.bool_)
         info |= _entry("action_mask", masks, everywhere)
         info |= _entry("illegal_action", is_illegal & is_playing, is_playing)
@@ -160,10 +235,10 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         info = _entry("action_mask", masks, ended) | _entry("illegal_action", is_illegal, ended)
         return _entry("final_obs", observations, ended) | _entry("final_info", info, ended)
 
-    def _show(self, batch: Batch, seats: NDArray[np.int64]) -> NDArray[np.int8]:
+    def _show(self, batch: Batch, seats: NDArray[np.int64]) -> Observation:
         if self.render_mode == "human":
             self._render(batch)
-        return batch.observe(seats)
+        return batch.observe(seats).astype(self._dtype, copy=False)
 
     def action_masks(self) -> Flags:
         return usable(self._batch.action_mask(), self._batch.is_over)
@@ -172,19 +247,11 @@ class NovaLunaVectorEnv(VectorEnv[Any, Any, Any]):
         return None if self.render_mode is None else self._render(self._batch)
 
     def _render(self, batch: Batch) -> tuple[Any, ...]:
-        return tuple(_rendering.render(batch.game(i), self.render_mode) for i in range(len(batch)))
+        return tuple(self._draw(batch.game(i)) for i in range(len(batch)))
 
-    def _all_spaces(self) -> list[Space[Any]]:
-        singles = [self.single_observation_space, self.single_action_space]
-        return [*singles, self.observation_space, self.action_space]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return _spaces.pickled(self, self._all_spaces())
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._build_spaces()
-        _spaces.restore(self, self._all_spaces())
+def _is_list(values: object) -> bool:
+    return isinstance(values, Sequence | np.ndarray) and not isinstance(values, str)
 
 
 def _entry(key: str, values: Any, which: Flags) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from nova_luna import STANDARD_DECK, Game, IllegalMoveError, Move, encoding
 from nova_luna._engine.shapes import num_actions, observation_size
+from nova_luna._game.setup import Setup
 from nova_luna._values import checks
 from nova_luna.envs import _common
 
@@ -54,7 +55,7 @@ class _SpielGame(pyspiel.Game):  # type: ignore[misc]
             num_distinct_actions=num_actions(len(_IDS)),
             max_chance_outcomes=len(_IDS),
             num_players=players,
-            min_utility=_common.worst_reward(Game(1)) if is_solo else -1 / (players - 1),
+            min_utility=_common.worst_reward(Setup.of(1)) if is_solo else -1 / (players - 1),
             max_utility=0.0 if is_solo else 1.0,
             utility_sum=None if is_solo else 0.0,
             # Every tile is taken once, and a refill by choice draws at least nine but for the last.
@@ -95,7 +96,8 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
         return self.game is not None and self.game.is_over
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        unseen = set(_IDS if self.game is None else self.game._unseen_ids()) - set(self._drawn)
+        unseen = set(_IDS if self.game is None else (tile.id for tile in self.game.unseen))
+        unseen -= set(self._drawn)
         return [(outcome, 1 / len(unseen)) for outcome, id in enumerate(_IDS) if id in unseen]
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -106,7 +108,7 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
             self._draw(action)
             return
         move = encoding.decode(self.game, action)
-        self._draws = self.game._engine.num_draws(move._packed)
+        self._draws = self.game.num_draws(move)
         if self._draws:
             self._waiting = move
         else:
