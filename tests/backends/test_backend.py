@@ -39,7 +39,8 @@ def test_the_variable_chooses(variable, name):
 
 
 def test_an_unknown_name_is_an_error():
-    assert "NOVA_LUNA_BACKEND must be" in python("import nova_luna", NOVA_LUNA_BACKEND="c").stderr
+    done = python("import nova_luna as nl; nl.Game()", NOVA_LUNA_BACKEND="c")
+    assert "NOVA_LUNA_BACKEND must be" in done.stderr
 
 
 def test_the_twin_stands_in_for_a_missing_extension():
@@ -49,7 +50,7 @@ def test_the_twin_stands_in_for_a_missing_extension():
 @pytest.mark.parametrize(
     ("statement", "variable"),
     [
-        ("pass", "rust"),
+        ("nl.Game()", "rust"),
         ("nl.Game(backend='rust')", ""),
         ("nl.simulate(1, bots='search')", ""),
         ("nl.review(nl.Game())", ""),

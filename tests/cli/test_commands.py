@@ -1,4 +1,4 @@
-"""The command, as a shell runs it. `test_play.py` and `test_screens.py` cover the dialogue."""
+"""The command, as a shell runs it. `test_play.py` covers the dialogue."""
 
 import json
 import os
@@ -58,13 +58,48 @@ def test_match_with_a_users_bot():
     )
 
 
-@pytest.mark.parametrize("bot", ["broken", "cheat"])
-def test_match_reports_a_failing_bot(bot):
-    done = command("match", "random", f"user_bots:{bot}", "--seed", 3, cwd=TESTS)
-    assert done.returncode in (1, 2)
-    assert re.fullmatch(
-        rf"nova-luna match: .*bot {bot} \(seat 1, game 0 of seed 3, move 2\).*\n", done.stderr
+def test_an_illegal_move_by_a_bot_gets_one_line():
+    done = command("match", "random", "user_bots:cheat", "--seed", 3, cwd=TESTS)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "bot cheat (seat 1, game 0 of seed 3, move 2)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "error"),
+    [
+        ("match random", "def bot(game, rng): sys.exit()", "SystemExit"),
+        ("simulate --bots", "def bot(game, rng): open('nowhere')", "FileNotFoundError"),
+        ("simulate --bots", "sys.exit(0)", "SystemExit"),
+        ("simulate --bots", "import nowhere", "ModuleNotFoundError"),
+        ("match random", "class bot:\n def __init__(self): sys.exit()", "SystemExit"),
+        ("play", "def bot(game, rng): input()", "EOFError"),
+        ("play", "def bot(game, rng): raise BrokenPipeError", "BrokenPipeError"),
+    ],
+)
+def test_a_bot_that_raises_or_exits_gets_its_traceback(tmp_path, line, code, error):
+    (tmp_path / "mine.py").write_text(f"import sys\n{code}")
+    done = command(*line.split(), "mine:bot", cwd=tmp_path)
+    assert done.returncode == 1
+    assert re.search(rf'mine.py", line \d.*\n{error}', done.stderr, re.DOTALL)
+
+
+@pytest.mark.parametrize("line", ["simulate --games 1 --bots", "match --deals 1 random"])
+def test_what_a_bot_prints_goes_to_standard_error(tmp_path, line):
+    (tmp_path / "mine.py").write_text(
+        "import os; print('loading')\n"
+        "def bot(game, rng): print('thinking'); os.write(1, b'raw'); return game.legal_moves()[0]"
     )
+    done = command(*line.split(), "mine:bot", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["players"] == 2
+    assert "loading\n" in done.stderr
+    assert "thinking\nraw" in done.stderr
+
+
+@pytest.mark.parametrize("line", ["--version", "simulate", "play"])
+def test_an_unknown_backend_gets_one_line(tmp_path, line):
+    done = command(line, cwd=tmp_path, env=os.environ | {"NOVA_LUNA_BACKEND": "Rust"})
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "NOVA_LUNA_BACKEND must be 'rust' or 'python', not 'Rust'" in done.stderr
 
 
 @pytest.mark.rust
@@ -122,15 +157,14 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("simulate --bots clever", "'clever' is no bot"),
         ("match level-1 level-11", "level-1 to level-10"),
         ("simulate --bots nowhere:bot", "cannot load bot nowhere:bot"),
+        ("simulate --bots os:nothing", "has no attribute 'nothing'"),
+        ("simulate --bots os:sep", "os:sep"),
         ("simulate --seconds 1", "not playing"),
         ("simulate --deck missing.csv", "missing.csv: No such file"),
         ("match random random --deck game.json", "game.json: a deck is a list"),
         ("match search random --seconds nan", "seconds must be above 0"),
         ("arrange 1 1", "tile 1 is repeated"),
         ("arrange 99", "tile 99 is not in the deck"),
-        ("show game.json --svg game.json", "would overwrite"),
-        ("review game.json --html game.json", "would overwrite"),
-        ("review game.json --html --json", "--json needs standard output"),
         ("review game.json --iterations 0", "iterations must be from 1"),
         ("play --save game.json", "exists already"),
         ("play --resume game.json --seed 0", "--seed cannot change"),

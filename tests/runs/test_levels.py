@@ -83,7 +83,7 @@ def test_an_environment_takes_their_names():
 def test_a_saved_game_remembers_them(tmp_path):
     command("play", "human", "level-1", "--save", "game.json", cwd=tmp_path)
     done = command("play", "--resume", "game.json", input="1\n", cwd=tmp_path)
-    assert "Player 1 plays" in done.stdout
+    assert "Player 1 places" in done.stdout
     assert json.loads((tmp_path / "game.json").read_text())["seats"] == ["human", "level-1"]
 
 

@@ -1,12 +1,15 @@
 """The ``nova-luna`` command. Each subcommand has a module with `ABOUT`, `configure`, `run`."""
 
 import argparse
+import io
+import os
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import NoReturn
 
 from nova_luna import NovaLunaError, __version__
-from nova_luna._cli import arrange, match, play, review, show, simulate, streams
+from nova_luna._cli import arrange, match, output, play, review, show, simulate
 from nova_luna._engine import backends
 from nova_luna._values.words import printable
 
@@ -25,11 +28,15 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {printable(message)}\n")
 
 
+class Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(f"nova-luna {__version__}\n{backends.report()}")
+        parser.exit()
+
+
 def make_parser() -> Parser:
     parser = Parser(prog="nova-luna", description="Play, simulate and study Nova Luna.")
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter  # It keeps the version's lines.
-    version = f"nova-luna {__version__}\n{backends.report()}"
-    parser.add_argument("--version", action="version", version=version)
+    parser.add_argument("--version", action=Version, nargs=0, help="show the version and backend")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, module in COMMANDS.items():
         # An abbreviation that works today could become ambiguous with a later option.
@@ -42,38 +49,48 @@ def make_parser() -> Parser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 2 for bad input, 1 for a user's bot that raised, 130 for Ctrl-C."""
+    _prepare_streams()
     program = "nova-luna"
-    with streams.guarded():
+    try:
         try:
-            try:
-                options = make_parser().parse_args(arguments)
-            finally:
-                sys.stdout.flush()  # --help and --version print, and exit at once.
+            options = make_parser().parse_args(arguments)
             program += f" {options.command}"
             COMMANDS[options.command].run(options)
-            sys.stdout.flush()
-        except KeyboardInterrupt:
-            _tell(program, "stopped")
-            return 130
-        except Exception as error:
-            return _report(program, error)
+        finally:
+            _flush()
+    except KeyboardInterrupt:
+        print(f"{program}: stopped", file=sys.stderr)
+        return 130
+    except (Exception, SystemExit) as error:
+        return _report(program, error)
     return 0
 
 
-def _report(program: str, error: Exception) -> int:
-    if notes := getattr(error, "__notes__", None):
-        _tell(program, f"error: {type(error).__name__}: {error}; {'; '.join(notes)}")
+def _prepare_streams() -> None:
+    """No character is an error, and a stream that was closed leads nowhere."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Without this, Python complains again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _report(program: str, error: BaseException) -> int:
+    if hasattr(error, "__notes__"):  # A note names the bot that raised it.
+        traceback.print_exception(error)
         return 1
     if isinstance(error, BrokenPipeError):
         return 141  # The reader has gone, as `head` does, and that is no news to the user.
-    if isinstance(error, OSError) and error.filename:
-        _tell(program, f"error: {error.filename}: {error.strerror}")
-    elif isinstance(error, NovaLunaError | OSError):
-        _tell(program, f"error: {error}")
-    else:
+    if not isinstance(error, NovaLunaError | OSError):
         raise error
+    print(f"{program}: error: {output.cause(error)}", file=sys.stderr)
     return 2
-
-
-def _tell(program: str, message: str) -> None:
-    print(f"{program}: {printable(message)}", file=sys.stderr)

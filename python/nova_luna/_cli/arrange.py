@@ -5,8 +5,7 @@ import json
 
 import nova_luna
 from nova_luna._cli import options as shared
-from nova_luna._cli import overwriting, streams
-from nova_luna._formats import files
+from nova_luna._cli import output
 from nova_luna._render import text
 from nova_luna._values.deck import id_in
 
@@ -16,26 +15,22 @@ ABOUT = "find the display of some tiles that completes the most tasks"
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", type=int, metavar="ID", help="(default: the whole deck)")
     parser.add_argument("--seconds", type=float, default=5.0, metavar="S", help="(default: 5)")
-    parser.add_argument("--svg", metavar="FILE", help="also draw the display into this file")
+    output.add_documents(parser, "svg")
     shared.add_deck(parser)
     shared.add_json(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    overwriting.check([options.deck], [options.svg])
+    output.check(options)
     deck = shared.deck(options)
     tiles = [deck[id_in(deck, id)] for id in options.ids or deck]
     best = nova_luna.arrange(tiles, seconds=options.seconds, seed=options.seed)
     completed, tasks = best.display.completed(), sum(len(tile.tasks) for tile in tiles)
-    try:
-        if options.json:
-            cells = [{"tile": tile.id, "x": x, "y": y} for (x, y), tile in best.display.items()]
-            print(json.dumps({"display": cells, "completed": completed, "optimal": best.optimal}))
-        else:
-            verdict = "proven to be the most" if best.optimal else "the most found in the time"
-            print(text.display(best.display._board(), streams.style()))
-            print(f"\n{len(completed)} of {tasks} tasks completed: {verdict}.")
-    finally:
-        # A reader that has gone must not cost the picture.
-        if options.svg:
-            files.write(options.svg, best.display.to_svg() + "\n")
+    if options.json:
+        cells = [{"tile": tile.id, "x": x, "y": y} for (x, y), tile in best.display.items()]
+        report = json.dumps({"display": cells, "completed": completed, "optimal": best.optimal})
+    else:
+        verdict = "proven to be the most" if best.optimal else "the most found in the time"
+        report = text.display(best.display._board(), output.style())
+        report += f"\n\n{len(completed)} of {tasks} tasks completed: {verdict}."
+    output.write(options, report, svg=best.display.to_svg)

@@ -5,6 +5,7 @@ import json
 
 import nova_luna
 from nova_luna._cli import options as shared
+from nova_luna._cli import output
 
 ABOUT = "compare bots fairly: each plays every deal from every seat"
 
@@ -18,15 +19,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    result = nova_luna.match(
-        shared.bots(options.bots, options),
-        options.deals,
-        num_players=options.players,
-        seed=options.seed,
-        workers=options.workers,
-        progress=options.progress,
-        **shared.setup(options),
-    )
+    with output.diverted():
+        result = nova_luna.match(
+            shared.bots(options.bots, options),
+            options.deals,
+            num_players=options.players,
+            seed=options.seed,
+            workers=options.workers,
+            progress=options.progress,
+            **shared.setup(options),
+        )
     if not options.json:
         print(result)
         return

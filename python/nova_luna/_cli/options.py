@@ -5,9 +5,9 @@ import importlib
 import operator
 import os
 import sys
+from typing import cast
 
 from nova_luna import STANDARD_DECK, Deck, SetupError
-from nova_luna._cli import overwriting
 from nova_luna._engine import backends
 from nova_luna._engine.bots import LISTED, NAMES
 from nova_luna._game import referee
@@ -56,7 +56,6 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def deck(options: argparse.Namespace) -> Deck:
-    overwriting.check([options.deck])
     return STANDARD_DECK if options.deck is None else Deck.load(options.deck)
 
 
@@ -89,9 +88,20 @@ def bot(name: str, options: argparse.Namespace) -> AnyBot:
     sys.path.insert(0, os.getcwd())
     try:
         source = importlib.import_module(module)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
+            raise SetupError(f"cannot load bot {name}: {error}") from None
+        error.add_note(f"raised by bot {name} as it was loaded")
+        raise
+    try:
         found = operator.attrgetter(attribute)(source)
-        loaded = referee.checked(found() if isinstance(found, type) else found)
-    except Exception as error:
-        raise SetupError(f"cannot load bot {name}: {type(error).__name__}: {error}") from None
-    overwriting.check([getattr(source, "__file__", None)])
-    return loaded
+    except AttributeError as error:
+        raise SetupError(f"cannot load bot {name}: {error}") from None
+    try:
+        made = found() if isinstance(found, type) else found
+    except (Exception, SystemExit) as error:
+        error.add_note(f"raised by bot {name} as it was loaded")
+        raise
+    if not callable(made):
+        raise SetupError(f"cannot load bot {name}: it is not callable")
+    return cast(AnyBot, made)

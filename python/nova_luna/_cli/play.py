@@ -1,13 +1,13 @@
-"""``nova-luna play``: setting a game at the terminal up, and keeping it safe."""
+"""``nova-luna play``: setting a game at the terminal up, and telling how to go on with it."""
 
 import argparse
 import itertools
 import os
+import shlex
 
 from nova_luna import BACKEND, FormatError, Game, SetupError
 from nova_luna._cli import options as shared
-from nova_luna._cli import overwriting, streams
-from nova_luna._cli.terminal import Terminal
+from nova_luna._cli.dialogue import Dialogue
 from nova_luna._engine.bots import NAMES
 from nova_luna._values import checks
 from nova_luna._values.words import printable
@@ -37,12 +37,13 @@ def run(options: argparse.Namespace) -> None:
         if len(options.names) != len(seats):
             raise SetupError(f"--names needs one name for each seat, which makes {len(seats)}")
         game.metadata["names"] = options.names
-    keeper = Keeper(game, seats)
-    keeper.save(options.save or options.resume or _unused_path(), replace=options.resume)
+    game._unknown = game._unknown | {"seats": seats}
+    dialogue = Dialogue(game, bots, shared.bot(strongest, options), options.resume)
+    dialogue.save(options.save or options.resume or _unused_path())
     try:
-        Terminal(game, bots, shared.bot(strongest, options), keeper.save).play()
+        dialogue.play()
     finally:
-        keeper.say_goodbye()
+        _say_goodbye(dialogue, seats)
 
 
 def _new(options: argparse.Namespace) -> tuple[Game, list[str]]:
@@ -55,7 +56,6 @@ def _resumed(options: argparse.Namespace) -> tuple[Game, list[str]]:
     for name in "players", "seed", "discs", "deck", "first_game":
         if getattr(options, name) is not None and getattr(options, name) is not False:
             raise SetupError(f"--{name.replace('_', '-')} cannot change a game that is resumed")
-    overwriting.check([options.resume])
     game = Game.load(options.resume, backend=options.backend)
     if options.seats:
         return game, options.seats
@@ -75,33 +75,18 @@ def _unused_path() -> str:
     return next(path for path in paths if not os.path.lexists(path))
 
 
-class Keeper:
-    """Saves the game, with the names of its seats."""
-
-    def __init__(self, game: Game, seats: list[str]) -> None:
-        self.game, self.seats, self.path = game, seats, ""
-        game._unknown = game._unknown | {"seats": seats}
-
-    def save(self, path: str | None = None, replace: str | None = None) -> str:
-        """Saves to the same file as before, or from now on to a new one. Returns its path."""
-        path = path or self.path
-        is_ours = any(own and overwriting.is_same(path, own) for own in (self.path, replace))
-        if os.path.isfile(path) and not is_ours:
-            raise SetupError(f"{path} exists already; choose another name, or --resume it")
-        self.game.save(path)
-        self.path = path
-        return path
-
-    def say_goodbye(self) -> None:
-        try:
-            quoted = streams.quoted(self.save())
-        except OSError as error:
-            print(f"The game could not be saved ({error.strerror}). Keep this text as a file:")
-            print(self.game.to_json())
-            raise
-        how = "see it: nova-luna show" if self.game.is_over else "go on: nova-luna play --resume"
-        if not self.game.is_over and not _are_built_in(self.seats):
-            quoted = " ".join([quoted, *self.seats])
-        print(
-            f"The game is saved. To {how} {quoted if quoted.isprintable() else printable(quoted)}"
-        )
+def _say_goodbye(dialogue: Dialogue, seats: list[str]) -> None:
+    try:
+        path = dialogue.save()
+    except OSError as error:
+        print(f"The game could not be saved ({error.strerror}). Keep this text as a file:")
+        print(dialogue.game.to_json())
+        raise
+    words = [os.path.join(os.curdir, path) if path.startswith("-") else path]
+    if dialogue.game.is_over:
+        how = "see it: nova-luna show"
+    else:
+        how = "go on: nova-luna play --resume"
+        words += [] if _are_built_in(seats) else seats
+    line = f"The game is saved. To {how} {shlex.join(words)}"
+    print(line if line.isprintable() else printable(line))

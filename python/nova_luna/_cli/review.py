@@ -5,9 +5,9 @@ import json
 from typing import Any
 
 import nova_luna
-from nova_luna import Game, SetupError
-from nova_luna._cli import documents, streams
+from nova_luna import Game
 from nova_luna._cli import options as shared
+from nova_luna._cli import output
 from nova_luna.bots import Search
 
 ABOUT = "find a saved game's costliest moves, and how much was luck"
@@ -15,7 +15,7 @@ ABOUT = "find a saved game's costliest moves, and how much was luck"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    documents.add_options(parser)
+    output.add_documents(parser, "svg", "html")
     shared.add_seed(parser)
     shared.add_budget(parser)
     shared.add_running(parser)
@@ -26,22 +26,19 @@ def run(options: argparse.Namespace) -> None:
     from nova_luna._render.review.text import review_text
     from nova_luna._runs.schedule import cores
 
-    is_piped = documents.STANDARD_OUTPUT in (options.svg, options.html)
-    if options.json and is_piped:
-        raise SetupError("--json needs standard output, so give --svg or --html a file")
-    documents.check(options)
+    output.check(options)
     workers = cores() if options.workers is None else options.workers
     search = Search(iterations=options.iterations, seconds=options.seconds, workers=workers)
     game = Game.load(options.file)
     review = nova_luna.review(game, search=search, seed=options.seed, progress=options.progress)
-    try:
-        if options.json:
-            print(json.dumps(_fields(game, review)))
-        elif not is_piped:
-            print(review_text(review._report(), review.seed, streams.style()))
-    finally:
-        # A reader that has gone must not cost the files.
-        documents.write(review, options)
+    output.write(
+        options,
+        json.dumps(_fields(game, review))
+        if options.json
+        else review_text(review._report(), review.seed, output.style()),
+        svg=review.to_svg,
+        html=lambda: review._replay_page(output.title(options.file)),
+    )
 
 
 def _fields(game: Game, review: "nova_luna.Review") -> dict[str, Any]:

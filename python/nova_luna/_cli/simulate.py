@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from nova_luna._cli import options as shared
+from nova_luna._cli import output
 from nova_luna._engine.protocol import LAST_DISC, Columns
 from nova_luna._game import referee
 from nova_luna._progress import progress_bar
@@ -35,7 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    summary = _summarize(options)
+    with output.diverted():
+        summary = _summarize(options)
     print(json.dumps(summary) if options.json else "\n".join(_lines(summary)))
 
 

@@ -27,6 +27,8 @@ def load(name: str) -> Backend:
         from nova_luna._engine import pure
 
         return pure
+    if name != "rust":  # `choose` has checked any name that came as an argument.
+        raise SetupError(f"NOVA_LUNA_BACKEND must be 'rust' or 'python', not {checks.shown(name)}")
     return rust()
 
 
@@ -62,6 +64,7 @@ def _only_the_twin() -> str:
 
 def report() -> str:
     """Which backend is in use, and how to get the other."""
+    load(BACKEND)
     if BACKEND == "rust":
         other = "For the slower Python twin, set NOVA_LUNA_BACKEND=python"
     elif _has_extension():
@@ -71,25 +74,19 @@ def report() -> str:
     return f"backend: {BACKEND}\n{other}."
 
 
-def _checked(source: str, name: str) -> str:
-    if checks.instance(source, name, str) not in NAMES:
-        raise SetupError(f"{source} must be 'rust' or 'python', not {checks.shown(name)}")
-    load(name)
-    return name
-
-
-def _default() -> str:
-    # An extension that is there but broken is an error, never a reason to run slowly in silence.
-    present = "rust" if _has_extension() else "python"
-    return _checked("NOVA_LUNA_BACKEND", os.environ.get("NOVA_LUNA_BACKEND") or present)
-
-
-BACKEND = _default()
+# It is loaded at its first use, where a program can catch the error. An extension that is there but
+# broken is such an error, and never a reason to run slowly in silence.
+BACKEND = os.environ.get("NOVA_LUNA_BACKEND") or ("rust" if _has_extension() else "python")
 
 
 def choose(name: str | None) -> str:
-    """The name of the backend that an argument asks for."""
-    return BACKEND if name is None else _checked("backend", name)
+    """The name of the backend that an argument asks for, which is known to load."""
+    if name is None:
+        name = BACKEND
+    elif checks.instance("backend", name, str) not in NAMES:
+        raise SetupError(f"backend must be 'rust' or 'python', not {checks.shown(name)}")
+    load(name)
+    return name
 
 
 def compiled(deck: Deck, backend: str) -> EngineDeck:

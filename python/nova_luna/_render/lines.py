@@ -1,26 +1,13 @@
 """Lines for a terminal, measured in its columns: colors take none, and some characters two."""
 
 import itertools
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
-_COLOR = re.compile(r"\x1b\[[\d;]*m")
+import wcwidth
+
 _GAP = 4
 
-
-def width(text: str) -> int:
-    text = _COLOR.sub("", text)
-    return len(text) if text.isascii() else sum(map(_columns, text))
-
-
-def _columns(character: str) -> int:
-    # A soft hyphen shows, and U+FE0F widens the symbol before it to an emoji.
-    if character in "\xad\ufe0f":
-        return 1
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+width = wcwidth.width
 
 
 def clip(text: str, columns: int) -> str:
@@ -28,9 +15,7 @@ def clip(text: str, columns: int) -> str:
     start = text[: 4 * columns]  # Accents take no column, and could pile up without end.
     if start == text and width(text) <= columns:
         return text
-    while start and width(start) > columns - 3:
-        start = start[:-1]
-    return start.rstrip() + "..."
+    return wcwidth.clip(start, 0, columns - 3).rstrip() + "..."
 
 
 def flow(items: Iterable[str], columns: int, between: str = " ", label: str = "") -> list[str]:
@@ -51,9 +36,5 @@ def wrap(text: str, columns: int, label: str = "") -> list[str]:
 def beside(blocks: Sequence[Sequence[str]]) -> list[str]:
     """Blocks of lines, from left to right."""
     widths = [max(map(width, block)) + _GAP for block in blocks]
-    return [
-        "".join(
-            text + " " * (w - width(text)) for text, w in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in itertools.zip_longest(*blocks, fillvalue="")
-    ]
+    rows = itertools.zip_longest(*blocks, fillvalue="")
+    return ["".join(map(wcwidth.ljust, row, widths)).rstrip() for row in rows]

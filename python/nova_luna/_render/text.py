@@ -16,7 +16,7 @@ _GAP = 2
 _STYLES = ("48;5;43;38;5;16", "48;5;26;38;5;231", "48;5;160;38;5;231", "48;5;220;38;5;16")
 
 #: The lines to write in each cell of a display.
-Labels: TypeAlias = Mapping[Cell, Sequence[str]]
+Labels: TypeAlias = dict[Cell, list[str]]
 
 
 class Style(NamedTuple):
@@ -51,14 +51,31 @@ def in_order(scene: Scene, style: Style, players: Sequence[int]) -> str:
     return ", ".join(called[player] if scene.names else str(player) for player in players)
 
 
-def table(scene: Scene, style: Style = PLAIN, last: int | None = None) -> str:
-    """The displays come by seat, except that the one of player `last` ends the text."""
+def table(scene: Scene, style: Style = PLAIN) -> str:
     text = summary(scene, style)
-    text += _listing("Offer: ", list(scene.offer), style)
-    text += _listing("Then:  ", scene.clockwise()[len(scene.offer) :], style)
-    for player, seat in sorted(enumerate(scene.seats), key=lambda pair: pair[0] == last):
+    text += listing("Offer: ", list(map(style.face, scene.offer)), style)
+    text += upcoming(scene, style)
+    for player, seat in enumerate(scene.seats):
         text += ["", heading(scene, style, player), display(seat.board, style)]
     return "\n".join(text)
+
+
+def displays(scene: Scene, style: Style, last: int, free: Mapping[Cell, str]) -> list[str]:
+    """Every display: two abreast where they fit, and that of player `last` nearest to the end.
+
+    The only free cells that show are those of that player, with the labels in `free`.
+    """
+    blocks = []
+    for player, seat in sorted(enumerate(scene.seats), key=lambda pair: pair[0] == last):
+        board = seat.board._replace(free=free if player == last else ())
+        blocks.append([heading(scene, style, player), *display(board, style, free).split("\n")])
+    text: list[str] = []
+    while blocks:
+        pair = lines.beside(blocks[:2])
+        fits = max(map(lines.width, pair)) <= style.width
+        text += ["", *(pair if fits else blocks[0])]
+        del blocks[: 2 if fits else 1]
+    return text[1:]
 
 
 def summary(scene: Scene, style: Style) -> list[str]:
@@ -80,35 +97,36 @@ def heading(scene: Scene, style: Style, player: int) -> str:
     return f"{names(scene, style)[player]}: {scene.standing(player)}"
 
 
-def _listing(label: str, tiles: list[Tile], style: Style) -> Iterator[str]:
-    """Three tiles to a line, as many as an offer has."""
-    for start in range(0, len(tiles), 3):
-        faces = map(style.face, tiles[start : start + 3])
-        yield from lines.flow(faces, style.width, " | ", " " * len(label) if start else label)
+def listing(label: str, entries: Sequence[str], style: Style) -> Iterator[str]:
+    """Three entries to a line, as many as an offer has tiles."""
+    for start in range(0, len(entries), 3):
+        indent = " " * len(label) if start else label
+        yield from lines.flow(entries[start : start + 3], style.width, " | ", indent)
 
 
-def display(board: Board, style: Style = PLAIN) -> str:
-    """Two lines for each tile. A star is a completed task, and a dot a free cell."""
+def upcoming(scene: Scene, style: Style) -> Iterator[str]:
+    """The wheel's tiles that follow the offer."""
+    return listing("Then:  ", list(map(style.face, scene.clockwise()[len(scene.offer) :])), style)
+
+
+def display(board: Board, style: Style = PLAIN, free: Mapping[Cell, str] | None = None) -> str:
+    """Two lines for each tile, with a star for a completed task. `free` labels free cells."""
     if not board.cells and not board.free:
         return "(no tiles)"
-    labels = {**dict.fromkeys(board.free, (".",)), **in_full(board)}
-    return "\n\n".join(map("\n".join, bands(board, labels, board.ranges()[1], style)))
-
-
-def in_full(board: Board) -> Labels:
-    def label(tile: Tile) -> tuple[str, str]:
+    labels: Labels = {cell: [free[cell] if free else "."] for cell in board.free}
+    for cell, tile in board.cells.items():
         tasks = enumerate(tile.tasks)
-        spelled = ("*" if (tile.id, i) in board.completed else str(t) for i, t in tasks)
-        return f"#{tile.id} {LETTERS[tile.color]}{tile.cost}", " ".join(spelled)
+        spelled = ("*" if (tile.id, i) in board.completed else str(task) for i, task in tasks)
+        labels[cell] = [f"#{tile.id} {LETTERS[tile.color]}{tile.cost}", " ".join(spelled)]
+    return "\n\n".join(map("\n".join, _bands(board, labels, style)))
 
-    return {cell: label(tile) for cell, tile in board.cells.items()}
 
-
-def bands(board: Board, labels: Labels, ys: range, style: Style) -> list[list[str]]:
-    """Those rows of a display, cut into as many bands of columns as the width demands."""
+def _bands(board: Board, labels: Labels, style: Style) -> list[list[str]]:
+    """A display, cut into as many bands of columns as the width demands."""
+    xs, ys = board.ranges()
     margin = max(len(f"y={y}") for y in ys)
     cut: list[dict[int, int]] = [{}]
-    for x in board.ranges()[0]:
+    for x in xs:
         width = max(len(text) for y in ys for text in (f"x={x}", *labels.get((x, y), ())))
         if cut[-1] and margin + sum(w + _GAP for w in (*cut[-1].values(), width)) > style.width:
             cut.append({})
