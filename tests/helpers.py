@@ -25,7 +25,7 @@ COMMAND = [sys.executable, "-m", "nova_luna"]
 ATTRIBUTES = [
     *("num_players", "current_player", "turn_order", "players", "wheel", "moon", "offer"),
     *("pile_size", "unseen", "deck", "discs", "is_over", "ranking", "winner", "phase", "note"),
-    *("score", "ending"),
+    *("score", "ending", "handicap", "resigned"),
 ]
 
 
@@ -115,7 +115,10 @@ decks = st.just(DECK) | st.builds(
 def setups(draw, counts=PLAYER_COUNTS):
     players = draw(counts)
     discs = None if players == 1 else draw(st.sampled_from([None, None, 1, 4, 99]))
-    return {"num_players": players, "discs": discs, "deck": draw(decks), "seed": draw(seeds)}
+    setup = {"num_players": players, "discs": discs, "deck": draw(decks), "seed": draw(seeds)}
+    if players > 1 and draw(st.sampled_from([False, False, True])):
+        setup["handicap"] = [draw(st.integers(0, (discs or 20) - 1)) for _ in range(players)]
+    return setup
 
 
 @st.composite

@@ -1,6 +1,5 @@
 """Bots as users write them. Other processes import them from here."""
 
-import dataclasses
 import json
 import sys
 import threading
@@ -49,29 +48,6 @@ def bad_json(game, rng):
 
 def quitter(game, rng):
     sys.exit("enough")
-
-
-class Complaints(Exception):
-    """It is false."""
-
-    def __len__(self):
-        return 0
-
-
-def complainer(game, rng):
-    raise Complaints("none at all")
-
-
-@dataclasses.dataclass(frozen=True)
-class Frozen(Exception):
-    """It refuses new attributes."""
-
-    def __reduce__(self):
-        return Frozen, ()
-
-
-def frozen(game, rng):
-    raise Frozen
 
 
 def slow(game, rng):

@@ -2,11 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
+
+#: Whether to show a bar, or a function to call with the units that are done and with all.
+Progress: TypeAlias = bool | Callable[[int, int], object]
 
 
 @contextmanager
-def progress_bar(total: int, shown: bool, unit: str = "games") -> Iterator[Callable[[int], object]]:
+def progress_bar(
+    total: int, shown: Progress, unit: str = "games"
+) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each number of units that have finished."""
+    if callable(shown):
+        done = 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            shown(done, total)
+
+        yield advance
+        return
     if not shown:
         # Even a disabled bar starts a thread, which is unsafe in a program that forks.
         yield lambda count: None

@@ -119,11 +119,22 @@ class Lockstep(RuleBasedStateMachine):
         for _ in range(times):
             self.both(nl.Game.undo)
 
-    @rule(pick=picks, chosen=st.lists(picks, max_size=5), others=st.lists(numbers, max_size=1))
+    @rule(
+        pick=picks,
+        chosen=st.lists(picks, max_size=12, unique=True),
+        others=st.lists(numbers, max_size=1),
+    )
     def deal(self, pick, chosen, others):
         move, tiles = self.legal(pick), self.games[0].unseen or list(self.games[0].deck.values())
         ids = [tiles[index % len(tiles)].id for index in chosen] + others
         self.both(lambda game: game.play(move, deal=ids))
+
+    @rule(player=st.integers(-1, 4), is_final=st.sampled_from([False, False, True]))
+    def resign(self, player, is_final):
+        originals, self.games = self.games, [game.copy() for game in self.games]
+        self.both(lambda game: game.resign(player))
+        self.both(everything)
+        self.games = self.games if is_final else originals
 
     @rule()
     def go_on_in_a_copy(self):

@@ -1,5 +1,6 @@
 """Threads that share a game or a batch."""
 
+import contextlib
 import os
 import sys
 import threading
@@ -63,6 +64,47 @@ def test_a_reader_sees_a_whole_position_while_another_thread_plays(backend, swit
             done.set()
     player.result()
     assert [each for each in seen if each not in whole] == []
+
+
+def play_text(game):
+    game.play(str(game.legal_moves()[0]))
+
+
+def play_with_a_deal(game):
+    game.play(game.legal_moves()[0], deal=game.unseen[:11])
+
+
+@pytest.mark.parametrize("play", [play_text, play_with_a_deal])
+def test_each_call_of_several_threads_plays_or_raises(backend, switch_interval, play):
+    game = nl.Game(seed=1)
+
+    def work(_):
+        balance = 0
+        for call, change in [(play, 1), (nl.Game.undo, -1)] * 500:
+            with contextlib.suppress(nl.IllegalMoveError, IndexError):
+                call(game)
+                balance += change
+        return balance
+
+    switch_interval(1e-6)
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(work, range(4))) == len(game.history)
+    assert nl.Game.from_json(game.to_json()).position() == game.position()
+
+
+@pytest.mark.parametrize("change", [play_text, lambda game: game.resign(0)])
+def test_a_play_out_never_overwrites_what_happened_meanwhile(backend, change):
+    game, expected = nl.Game(seed=1), nl.Game(seed=1)
+
+    def bot(guess, rng):
+        if not guess.history:
+            change(game)
+        return guess.legal_moves()[0]
+
+    with pytest.raises(nl.IllegalMoveError, match="another thread has changed the game"):
+        game.play_out(bot)
+    change(expected)
+    assert game.to_json() == expected.to_json()
 
 
 def test_threads_that_share_a_batch_take_turns(backend, switch_interval):

@@ -53,6 +53,10 @@ def cautious(game: nl.Game, rng: random.Random) -> nl.Move:
     return min(game.legal_moves(), key=lambda move: isinstance(move, nl.Place) and move.x)
 
 
+def numbers(game: int, rng: random.Random) -> nl.Move:
+    return nl.REFILL
+
+
 search = nl.bots.Search(iterations=100)
 bots: list[nl.bots.Bot] = [nl.bots.Random(), nl.bots.Greedy(), search, cautious]
 assert_type(search.analyze(position), list[tuple[nl.Move, float]])
@@ -61,6 +65,8 @@ with ThreadPoolExecutor() as pool:
 assert_type(
     (results, results.game(0), results.win_rates()), tuple[nl.Results, nl.Game, NDArray[np.float64]]
 )
+assert_type(results.game(results.num_moves.argmin()), nl.Game)
+game.copy().play_out(lambda game, rng: str(game.legal_moves()[0]))
 outcome: nl.MatchResult = nl.match([cautious, "greedy"], 2, deck=deck)
 assert_type(outcome.intervals(), NDArray[np.float64])
 best: nl.Arrangement = nl.arrange([tile, deck[1]], seconds=1)
@@ -72,18 +78,19 @@ batch.reset(batch.is_over)
 batch.put([0], batch.copy().take([1]).determinize([7]))
 batch.step(batch.bot_actions("random"), where=~batch.is_over)
 assert_type(batch.observe([0, 1], out=batch.observe()), NDArray[np.int8])
-assert_type((batch.key(), batch.ranking), tuple[NDArray[np.uint64], NDArray[np.int16]])
+assert_type((batch.key(), batch.ranking), tuple[NDArray[np.uint64], NDArray[np.int64]])
 game.copy().play_out([cautious, "greedy"], seed=game.key())
 assert nl.simulate(1, record=True).columns()["ending"][0] in list(nl.Ending)
 assert_type(nl.Batch.from_games([game]).action_mask(), NDArray[np.bool_])
 assert_type(nl.encoding.split(batch.observe())["cells"], NDArray[np.int8])
 assert_type(nl.encoding.observe(position, nl.encoding.VERSION), NDArray[np.int8])
-action = nl.encoding.encode(
-    game, nl.encoding.decode(game, int(nl.encoding.action_mask(game).argmax()))
-)
+action = nl.encoding.encode(game, nl.encoding.decode(game, nl.encoding.action_mask(game).argmax()))
 
 # Misuse must be caught too: --strict reports an ignore that is not needed.
 if action < 0:
     nl.simulate(1, disks=3)  # type: ignore[call-arg]
     nl.simulte(1)  # type: ignore[attr-defined]
     game.play(17)  # type: ignore[arg-type]
+    game.play_out(numbers)  # type: ignore[arg-type]
+    nl.simulate(1, bots=numbers)  # type: ignore[arg-type]
+    nl.envs.pettingzoo_env().stepp(0)  # type: ignore[attr-defined]

@@ -64,7 +64,7 @@ def test_solo_gives_mean_scores(backend):
         (["random"] * 5, {}, nl.SetupError, "number of bots"),
         ("random", {}, TypeError, "sequence"),
         (["random"] * 2, {"deals": 0}, nl.SetupError, "deals"),
-        (["random"] * 2, {"deals": 10**13}, nl.SetupError, "memory"),
+        (["random"] * 2, {"deals": 10**13}, nl.SetupError, "deals must be from 1"),
         (["random"] * 2, {"num_players": 3}, nl.SetupError, "num_players"),
         (
             ["random", user_bots.broken],

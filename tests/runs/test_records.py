@@ -50,19 +50,22 @@ def test_the_record_holds_the_games_that_are_played_without_it(backend, setup, b
         ]
         assert results.game(row).to_json() == game.to_json()
         assert tuple(results.ranking[row]) == game.ranking
-        expected += moves_by_hand(game, row, skipped)
+        expected += moves_by_hand(game, 5 + row, skipped)
     assert list(zip(*(array.tolist() for array in results.moves.values()), strict=True)) == expected
 
 
 def test_the_names_and_types_of_a_record(backend):
-    tiles, small = (
-        dict.fromkeys(["tile", "offer_0", "offer_1", "offer_2"], "int16"),
-        ["player", "kind", "x", "y", "discs_placed"],
-    )
     for games in 0, 2:
-        results = nl.simulate(games, record=True)
-        dtypes = {name: array.dtype.name for name, array in results.moves.items()}
-        assert dtypes == {"game": "int32", **tiles, **dict.fromkeys(small, "int8")}
+        results = nl.simulate(games, num_players=1, record=True)
+        assert list(results.moves) == [
+            *("game", "player", "kind", "tile", "x", "y", "discs_placed"),
+            *("offer_0", "offer_1", "offer_2"),
+        ]
+        numbers = [
+            *results.moves.values(),
+            *(a for n, a in results.columns().items() if n != "ending"),
+        ]
+        assert {array.dtype.name for array in numbers} == {"int64"}
         assert (results.completed.shape, results.completed.dtype) == ((games, 68, 3), bool)
         assert len(results.columns()["ending"]) == games
 
@@ -98,7 +101,7 @@ def test_columns_say_what_the_games_did(backend, players):
     for row in range(12):
         game = results.game(row)
         rows.append(
-            {"game": row, "winner": -1 if players == 1 else game.winner, "ending": game.ending}
+            {"game": 9 + row, "winner": -1 if players == 1 else game.winner, "ending": game.ending}
         )
         rows[-1] |= {"num_moves": len(game.history)} | (
             {"score": game.score} if players == 1 else {}
@@ -133,6 +136,16 @@ def test_a_stored_record(backend):
     assert np.array_equal(results.ranking[:, 0], results.winner)
 
 
-def test_a_record_that_cannot_fit_is_refused():
-    with pytest.raises(nl.SetupError, match="do not fit"):
-        nl.simulate(2**31, record=True)
+def test_the_parts_of_a_split_run_join_as_the_whole_does(backend):
+    def joined(*parts):
+        games = pd.concat(pd.DataFrame(part.columns()) for part in parts)
+        return pd.concat(pd.DataFrame(part.moves) for part in parts).merge(games, on="game")
+
+    parts = [nl.simulate(3, seed=0, first=first, record=True) for first in (0, 3)]
+    assert (parts[1].first, parts[1].columns()["game"].tolist()) == (3, [3, 4, 5])
+    assert joined(*parts).equals(joined(nl.simulate(6, seed=0, record=True)))
+
+
+def test_a_stored_part_of_a_run_gets_its_games_numbers(backend):
+    results = pickle.loads((DATA / "stored" / "pickles-v1" / "replayed-split.pickle").read_bytes())
+    assert set(results.moves["game"]) == set(results.columns()["game"]) == {3, 4, 5}

@@ -1,10 +1,10 @@
 """Runs: what their games depend on, and what they never depend on."""
 
-import itertools
 import multiprocessing
 import pickle
 import random
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -22,7 +22,7 @@ names = st.sampled_from(["random", "greedy"])
 
 @pytest.mark.rust
 @settings(max_examples=40)
-@given(setups(), st.lists(names, min_size=4, max_size=4), st.integers(0, 2**63 - 1))
+@given(setups(), st.lists(names, min_size=4, max_size=4), st.integers(0, 2**63 - 4))
 def test_the_backends_give_equal_arrays(setup, bots, first):
     options = {**setup, "bots": bots[: setup["num_players"]], "first": first, "owners": True}
     rust, twin = (nl.simulate(3, **options, backend=backend) for backend in ("rust", "python"))
@@ -150,13 +150,67 @@ def test_no_games_and_a_finished_start(backend):
     assert (results.winner.tolist(), results.num_moves.tolist()) == ([game.winner] * 2, [0, 0])
 
 
-def test_a_replay_that_disagrees_raises():
-    counter = itertools.count()
-    results = nl.simulate(
-        1, seed=0, bots=lambda game, rng: game.legal_moves()[-(next(counter) > 70)]
-    )
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_row_gives_the_game_that_was_played_by_a_bot_that_never_repeats(backend, players):
+    own, moves = random.Random(0), []
+
+    def bot(game, rng):
+        moves.append(own.choice(game.legal_moves()))
+        return moves[-1]
+
+    results = nl.simulate(6, num_players=players, bots=bot, first=4, discs=21)
+    assert (results.moves, results.completed) == (None, None)
+    for each in results, pickle.loads(pickle.dumps(results)):
+        assert [move for row in range(6) for move in each.game(row).history] == moves
+
+
+def test_a_row_that_was_edited_gives_no_game():
+    results = nl.simulate(1, seed=0)
+    results.time[0] += 1
     with pytest.raises(nl.NovaLunaError, match="disagrees"):
         results.game(0)
+
+
+def as_release_01_stored_it(results, *bots):
+    load, (name, start, fresh, _, seed, first, kept) = results.__reduce__()
+    return load(name, start, fresh, bots, seed, first, kept | {"moves": None})
+
+
+def test_an_older_run_without_moves_replays_or_says_why_not():
+    results = nl.simulate(2, num_players=1, bots=user_bots.dice, seed=0)
+    assert (
+        as_release_01_stored_it(results, user_bots.dice).game(1).history == results.game(1).history
+    )
+    own = random.Random(0)
+    for bot, words in [
+        (lambda game, rng: own.choice(game.legal_moves()), "play another game each time"),
+        ("level-5", "level-5 has changed since"),
+        (user_bots.first_move, "a bot has changed since"),
+    ]:
+        older = as_release_01_stored_it(results, bot)
+        assert arrays(older) == arrays(results)
+        with pytest.raises(nl.NovaLunaError, match=words):
+            older.game(1)
+
+
+def test_numbers_do_not_overflow(backend):
+    results = nl.simulate(30, num_players=1, seed=0, owners=True)
+    assert (results.score**2).tolist() == [score**2 for score in results.score.tolist()]
+    for name in "winner", "num_moves", "score", "discs_left", "time", "ranking":
+        assert getattr(results, name).dtype == np.int64
+        assert getattr(results, name) is getattr(results, name)
+    assert results.owner.dtype == np.int8
+
+
+@pytest.mark.rust
+def test_a_run_holds_16_bytes_a_game_until_it_is_read():
+    nl.simulate(1)
+    tracemalloc.start()
+    results = nl.simulate(50_000, workers=1)
+    assert (len(results), results.win_rates().sum()) == (50_000, 1)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert 16 <= held / 50_000 < 17
 
 
 START = nl.Game(3, discs=10)
@@ -166,9 +220,10 @@ START = nl.Game(3, discs=10)
     ("options", "error", "words"),
     [
         ({"games": -1}, nl.SetupError, "games must be from 0"),
-        ({"games": 10**12}, nl.SetupError, "do not fit in .* GB of memory; the limit is"),
+        ({"games": 10**12}, nl.SetupError, "games must be from 0 to 1000000000,"),
+        ({"games": 10**8, "record": True}, nl.SetupError, "games must be from 0 to 20000000,"),
         ({"games": 1e3}, TypeError, "games must be an integer"),
-        ({"first": 2**64}, nl.SetupError, "first"),
+        ({"first": 2**63 - 3}, nl.SetupError, "first"),
         ({"workers": 0}, nl.SetupError, "workers"),
         ({"bots": "clever"}, nl.SetupError, "random, greedy, search"),
         ({"bots": ["random"] * 3}, nl.SetupError, "each of the 2 seats"),
@@ -203,6 +258,12 @@ def test_the_progress_bar_goes_to_standard_error(capsys):
     assert (out, "/7" in error) == ("", True)
 
 
+def test_progress_may_be_a_function():
+    calls = []
+    nl.simulate(50, progress=lambda done, total: calls.append((done, total)))
+    assert (calls[-1], calls) == ((50, 50), sorted(set(calls)))
+
+
 def run_in_parallel(seed):
     return arrays(nl.simulate(60, seed=seed, workers=2)), nl.Batch(1000, seed=seed).observe().sum()
 
@@ -235,4 +296,4 @@ def test_in_a_child_after_fork():
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("bot", ["'greedy'", "lambda game, rng: game.legal_moves()[0]"])
 def test_ctrl_c_stops_a_run(backend, workers, bot):
-    assert interrupted(f"nl.simulate(10**8, bots={bot}, workers={workers})") == "KeyboardInterrupt"
+    assert interrupted(f"nl.simulate(10**7, bots={bot}, workers={workers})") == "KeyboardInterrupt"

@@ -34,7 +34,7 @@ Refused: TypeAlias = tuple[int, list[int]]
 
 PLACED = "3h"
 RANDOM_BOT, GREEDY_BOT = 0, 1
-LAST_DISC, FEWEST_DISCS, TIE_BREAK, OUT_OF_TILES = range(4)
+LAST_DISC, FEWEST_DISCS, TIE_BREAK, OUT_OF_TILES, RESIGNED = range(5)
 
 
 class Refusal(IntEnum):
@@ -49,6 +49,7 @@ class Refusal(IntEnum):
     NOT_SOLO = 7
     PHASE_OVER = 8
     TOO_FEW_DISCS = 9
+    RESIGN_IN_SOLO = 10
 
 
 class LayoutError(IntEnum):
@@ -64,6 +65,7 @@ class LayoutError(IntEnum):
     TWO_WINNERS = 5
     WHEEL_NOT_REFILLED = 6
     NOTE_MISSING = 7
+    CANNOT_RESIGN = 8
 
 
 class Layout(NamedTuple):
@@ -76,11 +78,14 @@ class Layout(NamedTuple):
     #: It may be empty where the times decide it.
     turn_order: Sequence[int]
     note: int | None
+    handicap: Sequence[int]
+    resigned: int | None
 
     @staticmethod
     def of(engine: "Engine") -> "Layout":
         displays = [engine.display(player) for player in range(engine.num_players)]
-        return Layout(displays, engine.wheel(), engine.moon, engine.turn_order(), engine.note)
+        table = engine.wheel(), engine.moon, engine.turn_order(), engine.note
+        return Layout(displays, *table, engine.handicap(), engine.resigned)
 
 
 class EngineDeck(Protocol):
@@ -96,8 +101,9 @@ class Engine(Protocol):
     """One game, with its history."""
 
     def __init__(
-        self, deck: Any, num_players: int, discs: int, top: Sequence[int], seed: int
-    ) -> None: ...
+        self, deck: Any, discs: int, handicap: Sequence[int], top: Sequence[int], seed: int
+    ) -> None:
+        """`handicap` has a number for each player."""
 
     @classmethod
     def from_layout(cls, deck: Any, discs: int, layout: Layout) -> Self | Refused: ...
@@ -109,8 +115,15 @@ class Engine(Protocol):
         """The position that the game began from, if it did not begin with a deal."""
 
     def replace(self, before: Self, after: Self) -> bool:
-        """Becomes a copy of `after`, if it still has the history and the pile of `before`."""
+        """Becomes a copy of `after`, if nothing has changed since the copy `before` was made."""
 
+    def unresigned(self) -> Self:
+        """A copy of the game as it stood before any resignation."""
+
+    def resign(self, player: int) -> int: ...
+    def handicap(self) -> list[int]: ...
+    @property
+    def resigned(self) -> int | None: ...
     def set_seed(self, seed: int | None) -> None: ...
 
     @property

@@ -11,9 +11,9 @@ from nova_luna._values.deck import Deck
 from nova_luna._values.errors import FormatError
 from nova_luna._values.limits import SLOTS
 
-VERSION = 1
+VERSION = 2
 LONGEST = 300
-_SEAT, _DISCS, _MOON, _NOTE = 2, 7, 4, 14
+_SEAT, _DISCS, _MOON, _NOTE, _RESIGNED = 2, 7, 4, 14, 3
 _DAMAGED = "the code is cut or mistyped"
 
 
@@ -21,7 +21,7 @@ def write(layout: Layout, discs: int, tiles: Deck) -> str:
     bits = "".join(f"{value:0{width}b}" for value, width in _fields(layout, discs, tiles))
     bits += "0" * (-len(bits) % 8)
     data = _fingerprint(tiles) + int(bits, 2).to_bytes(len(bits) // 8)
-    return f"{VERSION}{base64.urlsafe_b64encode(data + _check(data)).decode().rstrip('=')}"
+    return f"{_version(layout)}{base64.urlsafe_b64encode(data + _check(data)).decode().rstrip('=')}"
 
 
 def read(code: str, tiles: Deck) -> tuple[Layout, int]:
@@ -41,11 +41,15 @@ def read(code: str, tiles: Deck) -> tuple[Layout, int]:
         raise FormatError(_DAMAGED)
     if data[:4] != _fingerprint(tiles):
         raise FormatError("the code belongs to another deck")
-    layout, discs = _Reader(data[4:-4], list(tiles)).position()
+    layout, discs = _Reader(data[4:-4], list(tiles)).position(int(code[0]))
     # Spare bits could differ, and a position has one code alone.
     if write(layout, discs, tiles) != code:
         raise FormatError(_DAMAGED)
     return layout, discs
+
+
+def _version(layout: Layout) -> int:
+    return 2 if any(layout.handicap) or layout.resigned is not None else 1
 
 
 def _check(data: bytes) -> bytes:
@@ -78,6 +82,9 @@ def _fields(layout: Layout, discs: int, tiles: Deck) -> Iterator[tuple[int, int]
     yield from ((player, _SEAT) for player in layout.turn_order)
     if len(layout.displays) == 1:
         yield layout.note or 0, _NOTE
+    if _version(layout) == 2:
+        yield from ((fewer, _DISCS) for fewer in layout.handicap)
+        yield 0 if layout.resigned is None else 1 + layout.resigned, _RESIGNED
     yield from map(slot, layout.wheel)
     for rows in layout.displays:
         ids = {(x, y): id for id, x, y in rows}
@@ -109,15 +116,14 @@ class _Reader:
                 ids[cell] = id
         return [(id, x, y) for (x, y), id in ids.items()]
 
-    def position(self) -> tuple[Layout, int]:
-        players, discs, moon = (
-            range(1 + self.number(_SEAT)),
-            self.number(_DISCS),
-            self.number(_MOON),
-        )
+    def position(self, version: int) -> tuple[Layout, int]:
+        players = range(1 + self.number(_SEAT))
+        discs, moon = self.number(_DISCS), self.number(_MOON)
         turn_order = [self.number(_SEAT) for _ in players]
-        note = self.number(_NOTE) if len(players) == 1 else 0
+        note = (self.number(_NOTE) if len(players) == 1 else 0) or None
+        handicap = [self.number(_DISCS) if version == 2 else 0 for _ in players]
+        seat = self.number(_RESIGNED) if version == 2 else 0
+        resigned = seat - 1 if seat else None
         wheel = [self.slot() for _ in range(SLOTS)]
-        return Layout(
-            [self.display() for _ in players], wheel, moon, turn_order, note or None
-        ), discs
+        displays = [self.display() for _ in players]
+        return Layout(displays, wheel, moon, turn_order, note, handicap, resigned), discs

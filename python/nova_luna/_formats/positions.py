@@ -1,5 +1,6 @@
 """The JSON of a position, and of the deck inside it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from nova_luna._engine.protocol import Cell, Engine, Layout, PlacedRow
@@ -11,7 +12,7 @@ from nova_luna._values.limits import MAX_PLAYERS, MAX_TASKS, MAX_TILES, SLOTS
 from nova_luna._values.tiles import COLOR_NAMES, Tile
 
 FORMAT = "nova-luna-position"
-VERSION = 1
+VERSION = 2
 STANDARD = "standard"
 
 
@@ -48,6 +49,21 @@ def _read_tile(field: Field) -> Tile:
         return Tile(id, COLOR_NAMES.index(color), cost, tasks)
 
 
+def write_version(handicap: Sequence[int], resigned: int | None) -> dict[str, Any]:
+    """Only what needs version 2 gets it, so that older releases read all the rest."""
+    if not any(handicap) and resigned is None:
+        return {"version": 1}
+    return {"version": 2, "handicap": list(handicap), "resigned": resigned}
+
+
+def read_version(fields: Field, num_players: int) -> tuple[list[int], int | None]:
+    """The handicap and who resigned. In version 1, fields of those names are the user's own."""
+    if fields.member("version").value == 1:
+        return [0] * num_players, None
+    handicap = [fewer.of(int) for fewer in fields.member("handicap").items(MAX_PLAYERS)]
+    return handicap, fields.member("resigned").optional(int)
+
+
 def write_layout(layout: Layout) -> dict[str, Any]:
     return {
         "wheel": list(layout.wheel),
@@ -63,8 +79,9 @@ def write_layout(layout: Layout) -> dict[str, Any]:
 
 def write_essentials(engine: Engine, deck: Deck) -> dict[str, Any]:
     """The fields that a reader needs."""
+    version = write_version(engine.handicap(), engine.resigned)
     setup = {"discs": engine.discs, "deck": write_deck(deck)}
-    return {"format": FORMAT, "version": VERSION, **setup, **write_layout(Layout.of(engine))}
+    return {"format": FORMAT, **version, **setup, **write_layout(Layout.of(engine))}
 
 
 def _write_derived(engine: Engine) -> dict[str, Any]:
@@ -90,7 +107,12 @@ def write(engine: Engine, deck: Deck) -> dict[str, Any]:
     return write_essentials(engine, deck) | {"deck": _write_tiles(deck)} | _write_derived(engine)
 
 
-def read_layout(fields: Field, deck: Deck) -> Layout:
+def read(fields: Field, deck: Deck) -> Layout:
+    num_players = len(fields.member("displays").of(list))
+    return read_layout(fields, deck, *read_version(fields, num_players))
+
+
+def read_layout(fields: Field, deck: Deck, handicap: list[int], resigned: int | None) -> Layout:
     """Its displays are in the order of the text, and hold only tiles of the deck."""
     return Layout(
         [_read_display(display, deck) for display in fields.member("displays").items(MAX_PLAYERS)],
@@ -98,6 +120,8 @@ def read_layout(fields: Field, deck: Deck) -> Layout:
         fields.member("moon").of(int),
         [player.of(int) for player in fields.member("turn_order").items(MAX_PLAYERS)],
         fields.member("note").optional(int),
+        handicap,
+        resigned,
     )
 
 

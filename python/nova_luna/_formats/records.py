@@ -1,6 +1,7 @@
 """The JSON of a saved game."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from nova_luna._engine.protocol import Layout
@@ -13,12 +14,13 @@ from nova_luna._values.limits import MAX_PLAYERS, MAX_TILES
 from nova_luna._values.moves import Move, parse_move
 
 FORMAT = "nova-luna-game"
-VERSION = 1
+VERSION = 2
 
 
 class Record(NamedTuple):
     num_players: int
     discs: int
+    handicap: Sequence[int]
     deck: Deck
     #: The position that the game began from, if it did not begin with a deal.
     start: Layout | None
@@ -26,6 +28,7 @@ class Record(NamedTuple):
     #: Every tile that `start` does not show, in the order of drawing.
     pile: list[int]
     moves: list[Move]
+    resigned: int | None
     metadata: dict[str, Any]
     #: The fields that this release does not know. A `metadata` that is no object is one of them.
     unknown: dict[str, Any]
@@ -34,7 +37,9 @@ class Record(NamedTuple):
 def write(record: Record) -> str:
     metadata.check(record.metadata)
     own = {"metadata": record.metadata} if record.metadata else {}
-    text = document.dump(_fields(record) | record.unknown | own)
+    fields = _fields(record)
+    others = {name: value for name, value in record.unknown.items() if name not in fields}
+    text = document.dump(fields | others | own)
     # A file ends with a line break.
     if len(text) + 1 > files.MAX_SIZE:
         raise SetupError("the metadata takes the saved game over the limit of 1 MB")
@@ -44,7 +49,7 @@ def write(record: Record) -> str:
 def _fields(record: Record) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "version": VERSION,
+        **positions.write_version(record.handicap, record.resigned),
         "num_players": record.num_players,
         "discs": record.discs,
         "deck": positions.write_deck(record.deck),
@@ -62,14 +67,15 @@ def read(text: str | bytes) -> Record:
     with located(""):
         checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
     deck, start = positions.read_deck(fields.member("deck")), None
+    handicap, resigned = positions.read_version(fields, num_players)
     if fields.member("start").value is not None:
-        start = positions.read_layout(fields.member("start"), deck)
+        start = positions.read_layout(fields.member("start"), deck, handicap, None)
         if len(start.displays) != num_players:
             raise FormatError(f"start must have {num_players} displays, one for each player")
     pile = [id.of(int) for id in fields.member("pile").items(MAX_TILES)]
     moves = [_read_move(move) for move in fields.member("moves").items(2 * MAX_TILES)]
     seed = _read_seed(fields.member("seed"))
-    record = Record(num_players, discs, deck, start, seed, pile, moves, {}, {})
+    record = Record(num_players, discs, handicap, deck, start, seed, pile, moves, resigned, {}, {})
     known = _fields(record)
     for name, value in fields.value.items():
         if name not in known:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeAlias, cast
 
 from nova_luna._engine import backends, cancellation
-from nova_luna._engine.protocol import Engine, Layout
+from nova_luna._engine.protocol import Engine, Layout, Refusal
 from nova_luna._game import referee, refusals
 from nova_luna._game.position import Position
 from nova_luna._game.referee import AnyBot
@@ -44,6 +44,8 @@ class Game(Visible):
         discs: The discs of each player, from 1 to 99: 20 unless given, and always 21 in solo.
         first_game: Play with 17 discs for three players, or 15 for four. It excludes ``discs``.
         deck: The tiles to play with.
+        handicap: How many discs fewer each player starts with, as a head start. Each keeps at
+            least one, and solo has no handicap.
         backend: ``"rust"`` or ``"python"``, instead of :data:`BACKEND`.
 
     Raises:
@@ -66,9 +68,10 @@ class Game(Visible):
         discs: int | None = None,
         first_game: bool = False,
         deck: Deck = STANDARD_DECK,
+        handicap: Sequence[int] | None = None,
         backend: str | None = None,
     ) -> None:
-        self._setup = Setup.of(num_players, discs, first_game, deck, backend)
+        self._setup = Setup.of(num_players, discs, first_game, deck, backend, handicap)
         top = () if pile is None else top_of_pile("pile", pile, deck, unseen=deck)
         self._engine = self._setup.deal(checks.seed_or_random(seed), top)
         self._metadata, self._unknown = {}, {}
@@ -160,7 +163,7 @@ class Game(Visible):
         >>> [position.current_player for position in game.positions()]
         [0, 1]
         """
-        engine = self._engine.copy()
+        engine = self._engine.unresigned()
         positions = [Position._of(self._setup, engine)]
         while engine.undo() is not None:
             positions.append(Position._of(self._setup, engine))
@@ -242,12 +245,33 @@ class Game(Visible):
         Place(5, 0, 0)
 
         Raises:
-            IllegalMoveError: The history is empty.
+            IllegalMoveError: The history is empty, or a player has resigned.
         """
         move = self._engine.undo()
         if move is None:
-            raise IllegalMoveError("there is no move to undo")
+            final = "a resignation is final"
+            raise IllegalMoveError("there is no move to undo" if self.resigned is None else final)
         return move
+
+    def resign(self, player: int) -> None:
+        """End the game with this player last, whether or not it is their turn.
+
+        It is final, and it is no move: :attr:`history`, :meth:`events` and :meth:`positions` stay
+        as they were, and no text that is given to :meth:`play` can do it.
+
+        >>> game = nl.Game()
+        >>> game.resign(0)
+        >>> game.winner, game.ending
+        (1, <Ending.RESIGNED: 'resigned'>)
+
+        Raises:
+            IllegalMoveError: The game is over, or is solo.
+            SetupError: There is no such player.
+        """
+        refusal = self._engine.resign(checks.in_range("player", player, 0, self.num_players - 1))
+        if refusal:
+            solo = "a solo game cannot be resigned"
+            raise IllegalMoveError("the game is over" if refusal == Refusal.GAME_OVER else solo)
 
     def play_out(
         self, bot: "Bot | str | Iterable[Bot | str]" = "random", *, seed: int | None = None
@@ -376,11 +400,13 @@ class Game(Visible):
         record = records.Record(
             engine.num_players,
             engine.discs,
+            self.handicap,
             self.deck,
             Layout.of(start) if start else None,
             engine.seed,
             engine.pile()[len(self.deck) - start.pile_size if start else 0 :],
             engine.history(),
+            engine.resigned,
             self._metadata,
             self._unknown,
         )
@@ -392,8 +418,10 @@ class Game(Visible):
     ) -> Self:
         """A stored game before its first move. `pile` has the tiles that `start` does not show."""
         if start is None:
-            players, discs, deck, backend = setup
-            game = cls(players, pile=pile, discs=discs, deck=deck, backend=backend)
+            players, discs, deck, backend, handicap = setup
+            # The `__init__` of a subclass need not know of handicaps that it never uses.
+            more: dict[str, Any] = {"handicap": handicap} if any(handicap) else {}
+            game = cls(players, pile=pile, discs=discs, deck=deck, backend=backend, **more)
         else:
             game = cls.from_position(start, backend=setup.backend)
             game._engine.deal(top_of_pile("pile", pile, setup.deck, game._unseen_ids()))
@@ -416,15 +444,19 @@ class Game(Visible):
         backend = backends.choose(backend)
         record = records.read(text)
         with document.located(""):
-            setup = Setup.of(record.num_players, record.discs, deck=record.deck, backend=backend)
+            players, discs, handicap, deck = record[:4]
+            setup = Setup.of(players, discs, deck=deck, backend=backend, handicap=handicap)
         with document.located("start"):
-            start = record.start and Position._of_layout(record.start, setup.discs, setup.deck)
-        records.check_pile(record, start.pile_size if start else len(setup.deck))
+            start = record.start and Position._of_layout(record.start, discs, deck)
+        records.check_pile(record, start.pile_size if start else len(deck))
         with document.located("pile"):
             game = cls._of_pile(setup, start, record.pile, record.seed)
         for index, move in enumerate(record.moves):
             with document.located(f"moves[{index}]"):
                 game.play(move)
+        if record.resigned is not None:
+            with document.located("resigned"):
+                game.resign(record.resigned)
         game._metadata, game._unknown = record.metadata or game._metadata, record.unknown
         return game
 

@@ -1,7 +1,7 @@
 """Positions: all that the players can see, and nothing else."""
 
-from collections.abc import Iterable, Mapping
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 from nova_luna._engine import backends
 from nova_luna._engine.protocol import Engine, Layout, PlacedRow
@@ -39,11 +39,14 @@ class Position(Visible):
         discs: The discs that each player started with: 20 unless given, and 21 in solo.
         note: What phase 1 of a solo game scored. Giving it means phase 2.
         deck: The tiles that the game is played with.
+        handicap: How many discs fewer each player started with.
+        resigned: The player who has resigned, if one has.
 
     Raises:
         SetupError: A tile is repeated, foreign or under the moon; the turn order is against the
             times; two players have no discs; the note is impossible, or missing in a finished solo
-            game; or the wheel is empty where the rules would have refilled it.
+            game; the wheel is empty where the rules would have refilled it; or a solo game or a
+            finished one is resigned.
     """
 
     __slots__ = ()
@@ -58,17 +61,22 @@ class Position(Visible):
         discs: int | None = None,
         note: int | None = None,
         deck: Deck = STANDARD_DECK,
+        handicap: Sequence[int] | None = None,
+        resigned: int | None = None,
     ) -> None:
         deck = checks.instance("deck", deck, Deck)
         rows = _placed_rows(displays, deck)
         moon = checks.in_range("moon", moon, 0, SLOTS - 1)
         slots = _slots(wheel, moon, deck)
         require_distinct([*(id for tiles in rows for id, _, _ in tiles), *filter(None, slots)])
-        setup = Setup.of(len(rows), discs, deck=deck)
+        setup = Setup.of(len(rows), discs, deck=deck, handicap=handicap)
+        if resigned is not None:
+            resigned = checks.in_range("resigned", resigned, 0, len(rows) - 1)
         note = None if note is None else checks.integer("note", note)
         # A number that an engine cannot take is as far out of range as 0.
         fitting = note if note is None or 0 < note < 2**16 else 0
-        layout = Layout(rows, slots, moon, _turn_order(turn_order, len(rows)), fitting)
+        order = _turn_order(turn_order, len(rows))
+        layout = Layout(rows, slots, moon, order, fitting, setup.handicap, resigned)
         compiled = backends.compiled(deck, setup.backend)
         engine = setup.rules.Game.from_layout(compiled, setup.discs, layout)
         if isinstance(engine, tuple):
@@ -79,8 +87,8 @@ class Position(Visible):
     def _of_layout(cls, layout: Layout, discs: int, deck: Deck) -> Self:
         """The position of a stored layout, whose tiles are in the deck, on distinct cells."""
         displays = [{(x, y): id for id, x, y in rows} for rows in layout.displays]
-        _, wheel, moon, order, note = layout
-        return cls(displays, wheel, moon, turn_order=order, discs=discs, note=note, deck=deck)
+        arguments: dict[str, Any] = layout._asdict() | {"displays": displays}
+        return cls(**arguments, discs=discs, deck=deck)
 
     @classmethod
     def _of(cls, setup: Setup, engine: Engine) -> Self:
@@ -118,7 +126,7 @@ class Position(Visible):
         fields = document.load(text, positions.FORMAT, positions.VERSION)
         deck, discs = positions.read_deck(fields.member("deck")), fields.member("discs").of(int)
         with document.located(""):
-            position = cls._of_layout(positions.read_layout(fields, deck), discs, deck)
+            position = cls._of_layout(positions.read(fields, deck), discs, deck)
         positions.check_derived(fields, position._engine)
         return position
 

@@ -61,4 +61,6 @@ def of_layout(refused: Refused, layout: Layout, note: int | None) -> SetupError:
             reason = "the wheel is empty, but the rules would have refilled it from the pile"
         case LayoutError.NOTE_MISSING:
             reason = "a finished solo game needs its note"
+        case LayoutError.CANNOT_RESIGN:
+            reason = "neither a solo game nor a finished one can be resigned"
     return SetupError(reason)

@@ -19,6 +19,7 @@ class SetupArgs(TypedDict, total=False):
     first_game: bool
     deck: Deck
     backend: str | None
+    handicap: Sequence[int] | None
 
 
 class Setup(NamedTuple):
@@ -26,6 +27,8 @@ class Setup(NamedTuple):
     discs: int
     deck: Deck
     backend: str
+    #: A number for each player.
+    handicap: tuple[int, ...]
 
     @staticmethod
     def of(
@@ -34,6 +37,7 @@ class Setup(NamedTuple):
         first_game: bool = False,
         deck: Deck = STANDARD_DECK,
         backend: str | None = None,
+        handicap: Sequence[int] | None = None,
     ) -> "Setup":
         """The set-up that a user's arguments ask for."""
         num_players = checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
@@ -47,7 +51,12 @@ class Setup(NamedTuple):
         discs = usual if discs is None else checks.in_range("discs", discs, 1, MAX_DISCS)
         if num_players == 1 and discs != usual:
             raise SetupError(f"a solo game has {usual} discs, not {discs}")
-        return Setup(num_players, discs, checks.instance("deck", deck, Deck), backend)
+        fewer = (0,) * num_players if handicap is None else _handicap(handicap, num_players, discs)
+        return Setup(num_players, discs, checks.instance("deck", deck, Deck), backend, fewer)
+
+    def like(self, engine: Engine) -> "Setup":
+        """The set-up of a game with the same deck and players, such as a row of a batch."""
+        return self._replace(discs=engine.discs, handicap=tuple(engine.handicap()))
 
     @property
     def rules(self) -> Backend:
@@ -60,7 +69,21 @@ class Setup(NamedTuple):
     def deal(self, seed: int, top: Sequence[int] = ()) -> Engine:
         """A new game, whose pile starts with the ids of `top`."""
         deck = backends.compiled(self.deck, self.backend)
-        return self.rules.Game(deck, self.num_players, self.discs, top, seed)
+        return self.rules.Game(deck, self.discs, self.handicap, top, seed)
+
+
+def _handicap(given: Sequence[int], num_players: int, discs: int) -> tuple[int, ...]:
+    listed = checks.ordered_items("handicap", given, num_players)
+    if len(listed) != num_players:
+        raise SetupError(
+            f"handicap must have one number for each player, which makes {num_players}"
+        )
+    handicap = tuple(checks.integer("a handicap", fewer) for fewer in listed)
+    if num_players == 1 and any(handicap):
+        raise SetupError("a solo game has no handicap")
+    for fewer in handicap:
+        checks.in_range(f"with {discs} discs, a handicap", fewer, 0, discs - 1)
+    return handicap
 
 
 def top_of_pile(

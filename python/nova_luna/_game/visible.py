@@ -197,7 +197,7 @@ class Visible:
 
     @property
     def discs(self) -> int:
-        """The discs that each player started with.
+        """The discs that each player started with, but for their :attr:`handicap`.
 
         >>> nl.Game(num_players=4, first_game=True).discs
         15
@@ -205,8 +205,23 @@ class Visible:
         return self._engine.discs
 
     @property
+    def handicap(self) -> tuple[int, ...]:
+        """How many discs fewer each player started with, which helps that player.
+
+        >>> game = nl.Game(handicap=[3, 0])
+        >>> game.handicap, [player.discs_left for player in game.players]
+        ((3, 0), [17, 20])
+        """
+        return self._setup.handicap
+
+    @property
+    def resigned(self) -> int | None:
+        """The player who resigned, or ``None``."""
+        return self._engine.resigned
+
+    @property
     def is_over(self) -> bool:
-        """Whether a player has placed the last disc, or the tiles have run out.
+        """Whether a player has placed the last disc or has resigned, or the tiles have run out.
 
         >>> game = nl.Game()
         >>> game.play_out()
@@ -218,6 +233,8 @@ class Visible:
     @property
     def ranking(self) -> tuple[int, ...]:
         """Every player, best first, as things stand. Discs left decide, then the turn order.
+
+        A player who resigned is last.
 
         >>> game = nl.Game(seed=7)
         >>> game.play_out(["random", "greedy"], seed=0)

@@ -46,7 +46,6 @@ def replay_html(
     names: Sequence[str] | None,
     notes: Notes = _NO_NOTES,
 ) -> str:
-    """It takes back every move of the engine, which must be a copy."""
     template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     parts: dict[_Part, int] = {}
     frames = []
@@ -57,6 +56,7 @@ def replay_html(
         caption = _caption(scene, Event._of(row, deck) if row else None)
         caption = escape(f"{caption} {notes.remarks.get(step, '')}".rstrip())
         frames.append(f'<template data-wide="{wide}" data-narrow="{narrow}">{caption}</template>')
+        engine = engine.unresigned()
         engine.undo()
     return template.substitute(
         title=escape(title),

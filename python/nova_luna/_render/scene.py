@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from nova_luna._engine.protocol import Cell, Engine, TaskRef
 from nova_luna._render import prose
+from nova_luna._render.widths import fitted
 from nova_luna._values.moves import Move, Place
 from nova_luna._values.tiles import Tile
-from nova_luna._values.words import counted, printable
+from nova_luna._values.words import counted, player_name, printable
+
+#: The room for a name in the middle of the wheel, in units of the font's size.
+_NAME = 10
 
 
 class Board(NamedTuple):
@@ -33,6 +37,7 @@ class Seat(NamedTuple):
     board: Board
     time: int
     discs_left: int
+    handicap: int
 
 
 class Scene(NamedTuple):
@@ -64,7 +69,8 @@ class Scene(NamedTuple):
         seat = self.seats[player]
         discs = counted(seat.discs_left, "disc") + " left"
         if len(self.seats) > 1:
-            return f"{discs}, time {seat.time}"
+            handicap = f", handicap {seat.handicap}" if seat.handicap else ""
+            return f"{discs}, time {seat.time}{handicap}"
         cost = sum(tile.cost for tile in seat.board.cells.values())
         return f"{discs}, cost {cost}" + (f", note {self.note}" if self.note else "")
 
@@ -87,7 +93,9 @@ def scene_of(
         if preview and player == mover:
             ghost = (preview.x, preview.y), tiles[preview.tile_id]
             board = board._replace(ghost=ghost, ghost_completes=engine.preview(preview._packed)[1])
-        return Seat(board, engine.time(player), engine.discs_left(player))
+        return Seat(
+            board, engine.time(player), engine.discs_left(player), engine.handicap()[player]
+        )
 
     return Scene(
         seats=[seat(player) for player in range(engine.num_players)],
@@ -101,9 +109,15 @@ def scene_of(
         status=status(engine),
         note=engine.note,
         names=names and [printable(name) for name in names],
-        reason=None if engine.ending is None else prose.REASONS[engine.ending],
+        reason=_reason(engine, names),
         last_move=last[0] if last else None,
     )
+
+
+def _reason(engine: Engine, names: Sequence[str] | None) -> str | None:
+    if engine.resigned is not None:
+        return f"{fitted(player_name(engine.resigned, names), _NAME)} resigned"
+    return None if engine.ending is None else prose.REASONS[engine.ending]
 
 
 def status(engine: Engine) -> str:

@@ -13,7 +13,7 @@ from nova_luna._engine.protocol import Columns
 from nova_luna._game import referee
 from nova_luna._game.setup import SetupArgs
 from nova_luna._pickles import Recipe, recipe
-from nova_luna._progress import progress_bar
+from nova_luna._progress import Progress, progress_bar
 from nova_luna._runs import schedule
 from nova_luna._runs.run import Run
 from nova_luna._runs.statistics import Tally
@@ -127,7 +127,7 @@ def match(
     seed: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
-    progress: bool = False,
+    progress: Progress = False,
     **setup: Unpack[SetupArgs],
 ) -> MatchResult:
     """Play each deal once for every rotation of the seats, so that luck cancels out.
@@ -145,8 +145,9 @@ def match(
         seed: As for :func:`simulate`.
         workers: As for :func:`simulate`.
         executor: As for :func:`simulate`.
-        progress: Whether to show a progress bar.
-        **setup: ``discs``, ``first_game``, ``deck`` and ``backend``, as for :class:`Game`.
+        progress: Whether to show a progress bar, or a ``function(done, total)`` to call instead.
+        **setup: ``discs``, ``first_game``, ``handicap``, ``deck`` and ``backend``, as for
+            :class:`Game`.
 
     Raises:
         SetupError: An argument is out of range, or the bots do not fill the seats.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna._engine import shapes
-from nova_luna._engine.protocol import Columns
+from nova_luna._engine.protocol import RESIGNED, Columns
 from nova_luna._game import referee
 from nova_luna._game.game import Game
 from nova_luna._game.referee import AnyBot
@@ -134,6 +134,8 @@ class Results:
         """
         arrays, endings = self._arrays, np.empty(len(self), np.int8)
         self._run.setup.rules.endings(arrays["discs_left"].astype(np.int16, "C"), endings)
+        if self._run.start and self._run.start.resigned is not None:
+            endings[:] = RESIGNED
         columns = {
             "game": self._numbers(),
             "winner": arrays["winner"].astype(np.int64),

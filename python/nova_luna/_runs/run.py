@@ -91,6 +91,7 @@ def _continued(start: Game | Position, num_players: int | None, args: SetupArgs)
         "num_players": True,
         "discs": args.get("discs") is not None or args.get("first_game"),
         "deck": "deck" in args,
+        "handicap": args.get("handicap") is not None,
     }
     for name in filter(is_given.get, is_given):
         if (wanted := getattr(asked, name)) != (actual := getattr(start, name)):

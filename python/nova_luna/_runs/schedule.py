@@ -3,7 +3,9 @@
 import os
 import pickle
 import sys
+import threading
 import time
+import traceback
 import uuid
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
@@ -44,8 +46,9 @@ def play(
         _spread(
             run, games, collect, checks.instance("executor", executor, Executor), most, REMOTE_JOB
         )
-    elif threads > 1 and len(games) > 1:
-        # A pool that outlived the call would hang after `fork`.
+    elif threads > 1 and len(games) > 1 and threading.main_thread().is_alive():
+        # Python's pools close with the main thread, and one that outlived the call would hang
+        # after `fork`.
         with ThreadPoolExecutor(threads, "nova_luna") as pool:
             _spread(run, games, collect, pool, 2 * threads, LOCAL_JOB)
     else:
@@ -109,9 +112,11 @@ def _work(run: Run, games: range, name: str, pickles: bool) -> Done:
     except (Exception, SystemExit) as error:
         if not pickles or _travels(error):
             raise
+        text = "".join(traceback.format_exception(error))
         stand_in = NovaLunaError(f"{type(error).__name__}: {error}")
-        stand_in.__notes__ = getattr(error, "__notes__", [])
-        raise stand_in from error
+        stand_in.__notes__ = [*getattr(error, "__notes__", ()), f"In the worker:\n{text}"]
+    # Raised out here, it does not take the error along as its context.
+    raise stand_in
 
 
 def _travels(error: BaseException) -> bool:

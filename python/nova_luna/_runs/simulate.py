@@ -13,7 +13,7 @@ from nova_luna._game import referee
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._game.setup import SetupArgs
-from nova_luna._progress import progress_bar
+from nova_luna._progress import Progress, progress_bar
 from nova_luna._runs import schedule
 from nova_luna._runs.results import Results
 from nova_luna._runs.run import Run
@@ -34,7 +34,7 @@ def simulate(
     record: bool = False,
     workers: int | None = None,
     executor: Executor | None = None,
-    progress: bool = False,
+    progress: Progress = False,
     **setup: Unpack[SetupArgs],
 ) -> Results:
     """Play whole games between bots. Built-in bots play inside Rust, on every core.
@@ -60,8 +60,9 @@ def simulate(
         workers: The number of threads: every core for built-in bots, and one for your own. With
             an executor, how many of its workers to keep busy.
         executor: Where to play instead, such as a process pool or a Dask cluster.
-        progress: Whether to show a progress bar.
-        **setup: ``discs``, ``first_game``, ``deck`` and ``backend``, as for :class:`Game`.
+        progress: Whether to show a progress bar, or a ``function(done, total)`` to call instead.
+        **setup: ``discs``, ``first_game``, ``handicap``, ``deck`` and ``backend``, as for
+            :class:`Game`.
 
     Raises:
         SetupError: An argument is out of range, or in conflict with ``start``.

@@ -20,8 +20,6 @@ class Ending(StrEnum):
     >>> game = nl.simulate(1, bots="greedy", seed=0).game(0)
     >>> game.ending, game.ending == "last_disc"
     (<Ending.LAST_DISC: 'last_disc'>, True)
-    >>> [ending.name for ending in nl.Ending]
-    ['LAST_DISC', 'FEWEST_DISCS', 'TIE_BREAK', 'OUT_OF_TILES']
     """
 
     __module__ = "nova_luna"
@@ -34,6 +32,8 @@ class Ending(StrEnum):
     """The tiles ran out, and of those with the fewest discs left, the next to move won."""
     OUT_OF_TILES = "out_of_tiles"
     """The tiles of a solo game ran out."""
+    RESIGNED = "resigned"
+    """A player resigned."""
 
 
 #: By the protocol's numbers.

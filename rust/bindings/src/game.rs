@@ -56,10 +56,12 @@ impl Game {
 #[pymethods]
 impl Game {
     #[new]
-    fn new(deck: &Deck, num_players: usize, discs: u8, top: Vec<u16>, seed: u64) -> PyResult<Self> {
-        let top = convert::tile_ids(top);
+    fn new(deck: &Deck, discs: u8, handicap: Vec<u8>, top: Vec<u16>, seed: u64) -> PyResult<Self> {
+        let (num_players, top) = (handicap.len(), convert::tile_ids(top));
         let game = nova_luna::Game::new(deck.tiles.clone(), num_players, discs, &top, seed);
-        Ok(Self::of(game.map_err(invalid)?, deck))
+        let mut game = game.map_err(invalid)?;
+        game.set_handicap(&handicap).map_err(invalid)?;
+        Ok(Self::of(game, deck))
     }
 
     #[staticmethod]
@@ -147,6 +149,23 @@ impl Game {
         self.lock().set_seed(seed);
     }
 
+    #[getter]
+    fn resigned(&self) -> Option<usize> {
+        self.lock().table().resigned()
+    }
+
+    fn handicap(&self) -> Vec<usize> {
+        self.lock().table().handicap().iter().map(|&fewer| fewer.into()).collect()
+    }
+
+    fn resign(&self, player: usize) -> PyResult<u8> {
+        Ok(refusal_number(self.with_seat(player)?.resign(player)))
+    }
+
+    fn unresigned(&self) -> Self {
+        Self::of(self.lock().unresigned(), &self.deck)
+    }
+
     fn start(&self) -> Option<Self> {
         self.lock().start().map(|start| Self::of(start, &self.deck))
     }
@@ -154,7 +173,8 @@ impl Game {
     fn replace(&self, before: &Self, after: &Self) -> bool {
         let (before, after) = (before.lock().clone(), after.lock().clone());
         let mut game = self.lock();
-        let is_unchanged = game.history().eq(before.history()) && game.pile() == before.pile();
+        let is_unchanged = game.history().eq(before.history())
+            && (game.pile(), game.table()) == (before.pile(), before.table());
         if is_unchanged {
             *game = after;
         }

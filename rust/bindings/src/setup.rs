@@ -18,13 +18,17 @@ pub struct Layout {
     moon: usize,
     turn_order: Vec<usize>,
     note: Option<u16>,
+    handicap: Vec<u8>,
+    resigned: Option<usize>,
 }
 
 impl From<Layout> for nova_luna::Layout {
-    fn from(Layout { displays, wheel, moon, turn_order, note }: Layout) -> Self {
+    fn from(layout: Layout) -> Self {
+        let Layout { displays, wheel, moon, turn_order, note, handicap, resigned } = layout;
         let display = |rows: Vec<PlacedRow>| rows.into_iter().map(convert::placed).collect();
         let displays = displays.into_iter().map(display).collect();
-        Self { displays, wheel: wheel.map(|id| id.map(TileId)), moon, turn_order, note }
+        let wheel = wheel.map(|id| id.map(TileId));
+        Self { displays, wheel, moon, turn_order, note, handicap, resigned }
     }
 }
 
@@ -40,6 +44,7 @@ pub fn refused(error: LayoutError) -> PyResult<Refused> {
         LayoutError::TwoWinners => (5, vec![]),
         LayoutError::WheelNotRefilled => (6, vec![]),
         LayoutError::NoteMissing => (7, vec![]),
+        LayoutError::CannotResign => (8, vec![]),
         _ => return Err(invalid(error)),
     })
 }

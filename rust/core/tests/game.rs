@@ -31,6 +31,7 @@ fn a_bad_layout_is_an_error() {
         moon: 0,
         turn_order: vec![1, 0],
         note: None,
+        ..Layout::default()
     };
     let error = |layout: Layout| Game::from_layout(Deck::standard(), 20, &layout).err();
     let showing =
@@ -76,7 +77,14 @@ fn a_layout_that_the_rules_forbid_is_refused() {
         let mut wheel = [None; 12];
         wheel[1] = on_wheel.map(TileId);
         let displays = displays.iter().map(|ids| row(ids)).collect();
-        let layout = Layout { displays, wheel, moon: 0, turn_order: order.to_vec(), note };
+        let layout = Layout {
+            displays,
+            wheel,
+            moon: 0,
+            turn_order: order.to_vec(),
+            note,
+            ..Layout::default()
+        };
         match Game::from_layout(Deck::standard(), discs, &layout) {
             Err(SetupError::Layout(error)) => Some(error),
             other => other.map(|_| None).unwrap(),
@@ -183,4 +191,18 @@ fn endings_and_the_progress_of_tasks() {
     let expected =
         [([0, 1, 0, 0], false, false), ([0, 0, 0, 1], false, true), ([0; 4], true, false)];
     assert_eq!(Vec::from_iter(tasks), expected);
+}
+
+#[test]
+fn a_handicap_takes_discs_and_a_resignation_is_final() {
+    let builder = Game::builder().num_players(3);
+    assert!(builder.clone().handicap([20, 0, 0]).build().is_err());
+    assert!(builder.clone().handicap([1, 0]).build().is_err());
+    let mut game = builder.handicap([3, 0, 1]).build().unwrap();
+    assert_eq!([0, 1, 2].map(|player| game.table().discs_left(player)), [17, 20, 19]);
+    game.play(game.legal_moves()[0]).unwrap();
+    game.resign(0).unwrap();
+    assert_eq!((game.table().ranking(), game.table().winner()), (vec![2, 1, 0], Some(2)));
+    assert_eq!((game.undo(), game.events().len(), game.resign(1).is_err()), (None, 1, true));
+    assert!(!game.unresigned().table().is_over());
 }

@@ -47,6 +47,7 @@ fn a_table_is_equal_however_it_came_about() {
             moon: table.wheel().moon(),
             turn_order: table.turn_order(),
             note: None,
+            ..Layout::default()
         };
         assert!(tables.insert(table));
         assert!(tables.contains(Game::from_layout(Deck::standard(), 20, &layout).unwrap().table()));

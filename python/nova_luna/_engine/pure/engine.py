@@ -34,9 +34,9 @@ class Engine:
     __slots__ = ("game", "lock")
 
     def __init__(
-        self, deck: Deck, num_players: int, discs: int, top: Sequence[int], seed: int
+        self, deck: Deck, discs: int, handicap: Sequence[int], top: Sequence[int], seed: int
     ) -> None:
-        self.game, self.lock = Game(deck, num_players, discs, top, seed), threading.RLock()
+        self.game, self.lock = Game(deck, discs, handicap, top, seed), threading.RLock()
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -66,6 +66,9 @@ class Engine:
         packed = self._change(Game.undo)
         return None if packed is None else move_of(packed)
 
+    def resign(self, player: int) -> int:
+        return self._change(Game.resign, player)
+
     def deal(self, top: Sequence[int]) -> None:
         self._change(Game.deal, top)
 
@@ -77,7 +80,8 @@ class Engine:
 
     def replace(self, before: Self, after: Self) -> bool:
         with self.lock:
-            if is_unchanged := (self.history(), self.pile()) == (before.history(), before.pile()):
+            own, then = ((each.history(), each.pile(), each.resigned) for each in (self, before))
+            if is_unchanged := own == then:
                 self.game = after.game
         return is_unchanged
 
@@ -90,6 +94,9 @@ class Engine:
     def start(self) -> Self | None:
         start = self.game.start()
         return self.of(start) if start else None
+
+    def unresigned(self) -> Self:
+        return self.of(self.game.unresigned())
 
     def key(self) -> int:
         return self.game.key()
@@ -141,6 +148,13 @@ class Engine:
     @property
     def score(self) -> int | None:
         return self.game.state.table.score()
+
+    @property
+    def resigned(self) -> int | None:
+        return self.game.state.table.resigned
+
+    def handicap(self) -> list[int]:
+        return list(self.game.state.table.handicap)
 
     def turn_order(self) -> list[int]:
         return self.game.state.table.track.order.copy()

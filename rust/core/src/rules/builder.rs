@@ -21,6 +21,7 @@ pub struct GameBuilder {
     num_players: usize,
     discs: Option<u8>,
     first_game: bool,
+    handicap: Vec<u8>,
     top: Vec<TileId>,
     seed: u64,
 }
@@ -28,7 +29,8 @@ pub struct GameBuilder {
 impl Default for GameBuilder {
     fn default() -> Self {
         let deck = Deck::standard();
-        Self { deck, num_players: 2, discs: None, first_game: false, top: Vec::new(), seed: 0 }
+        let (handicap, top) = (Vec::new(), Vec::new());
+        Self { deck, num_players: 2, discs: None, first_game: false, handicap, top, seed: 0 }
     }
 }
 
@@ -60,6 +62,11 @@ impl GameBuilder {
         Self { first_game, ..self }
     }
 
+    /// How many discs fewer each player starts with.
+    pub fn handicap(self, handicap: impl IntoIterator<Item = u8>) -> Self {
+        Self { handicap: handicap.into_iter().collect(), ..self }
+    }
+
     /// The top of the pile before the wheel is filled: a part or all of it.
     pub fn pile(self, top: impl IntoIterator<Item = TileId>) -> Self {
         Self { top: top.into_iter().collect(), ..self }
@@ -76,6 +83,7 @@ impl GameBuilder {
         require(!first_game || discs.is_none(), "discs and a first game exclude each other")?;
         require(!first_game || num_players != 1, "solo has no first game")?;
         let discs = discs.or(starting_discs(num_players, first_game)).unwrap_or_default();
-        Game::new(self.deck.clone(), num_players, discs, &self.top, self.seed)
+        let mut game = Game::new(self.deck.clone(), num_players, discs, &self.top, self.seed)?;
+        game.set_handicap(&self.handicap).map(|()| game)
     }
 }

@@ -13,10 +13,12 @@ pub enum Ending {
     TieBreak,
     /// The tiles of a solo game ran out.
     OutOfTiles,
+    /// A player resigned.
+    Resigned,
 }
 
 impl Ending {
-    /// The ending of a finished game, from the discs that each player has left.
+    /// The ending of a game that was played out, from the discs that each player has left.
     pub fn of(discs_left: &[u8]) -> Self {
         let fewest = discs_left.iter().min();
         match discs_left.iter().filter(|&left| Some(left) == fewest).count() {
@@ -35,6 +37,7 @@ impl fmt::Display for Ending {
             Self::FewestDiscs => "fewest_discs",
             Self::TieBreak => "tie_break",
             Self::OutOfTiles => "out_of_tiles",
+            Self::Resigned => "resigned",
         })
     }
 }

@@ -36,6 +36,8 @@ pub enum LayoutError {
     WheelNotRefilled,
     /// A finished solo game has no note.
     NoteMissing,
+    /// A player has resigned a solo game, or one that is over without that.
+    CannotResign,
 }
 
 impl fmt::Display for LayoutError {
@@ -54,6 +56,7 @@ impl fmt::Display for LayoutError {
                 "the wheel is empty, but the rules would have refilled it from the pile"
             }
             Self::NoteMissing => "a finished solo game needs its note",
+            Self::CannotResign => "neither a solo game nor a finished one can be resigned",
         };
         f.write_str(sentence)
     }

@@ -4,10 +4,11 @@ use std::collections::TryReserveError;
 use std::fmt;
 use std::sync::Arc;
 
+use super::error::require;
 use super::key;
 use super::mask::{Mask, Narrow, Wide};
 use super::pile::Pile;
-use super::setup::check_setup;
+use super::setup::{check_handicap, check_setup};
 use super::state::State;
 use super::{Cell, Deck, Event, Layout, Move, Refusal, SetupError, Table, TileId};
 use crate::support::cpu::{accelerated, prefetch};
@@ -63,6 +64,14 @@ impl Game {
             AnyState::Wide(State::new(deck, num_players, discs, pile))
         };
         Ok(Self { state, history, seed: Some(seed), has_start: false })
+    }
+
+    /// Takes so many discs from each player of a new game.
+    pub fn set_handicap(&mut self, handicap: &[u8]) -> Result<(), SetupError> {
+        require(self.history.is_empty() && !self.has_start, "only a new game takes a handicap")?;
+        let handicap = check_handicap(self.table().num_players(), self.table().discs, handicap)?;
+        with_state!(&mut self.state, state => state.table.set_handicap(handicap));
+        Ok(())
     }
 
     /// A game that goes on from `layout`, with its pile sorted by id.
@@ -149,7 +158,7 @@ impl Game {
     /// The position that the game began from, if it did not begin with a deal.
     pub fn start(&self) -> Option<Self> {
         self.has_start.then(|| {
-            let mut game = self.clone();
+            let mut game = self.unresigned();
             while game.undo().is_some() {}
             game.position()
         })
@@ -197,7 +206,7 @@ impl Game {
 
     /// What each move of the history did.
     pub fn events(&self) -> Vec<Event> {
-        let (mut game, mut events) = (self.clone(), Vec::with_capacity(self.history.len()));
+        let (mut game, mut events) = (self.unresigned(), Vec::with_capacity(self.history.len()));
         while let Some(event) = game.last_event() {
             events.push(event);
             game.undo();
@@ -277,15 +286,32 @@ impl Game {
         });
     }
 
-    /// Becomes the new game of this seed, with the same deck, players and discs.
+    /// Becomes the new game of this seed, with the same deck, players, discs and handicap.
     pub(crate) fn restart(&mut self, seed: u64) {
         self.history.clear();
         (self.seed, self.has_start) = (Some(seed), false);
         with_state!(&mut self.state, state => state.restart(seed));
     }
 
-    /// Takes back the last move, if there is one, and returns it.
+    /// Ends the game, with this player last. It is no move, and is final.
+    pub fn resign(&mut self, player: usize) -> Result<(), Refusal> {
+        with_state!(&mut self.state, state => state.table.resign(player))
+    }
+
+    /// A copy of the game as it stood before any resignation.
+    pub fn unresigned(&self) -> Self {
+        let mut game = self.clone();
+        with_state!(&mut game.state, state => {
+            state.table.is_over &= state.table.resigned.take().is_none();
+        });
+        game
+    }
+
+    /// Takes back the last move and returns it, unless there is none or a player has resigned.
     pub fn undo(&mut self) -> Option<Move> {
+        if self.table().resigned.is_some() {
+            return None;
+        }
         let (chosen, table) = self.history.pop()?;
         with_state!(&mut self.state, state => {
             state.table = table;

@@ -8,9 +8,12 @@ use crate::support::rng::SplitMix64;
 #[inline(always)]
 pub(crate) fn of<M: Mask>(State { table, displays, .. }: &State<M>) -> u64 {
     let mut order = 0;
-    let mut key = 0;
+    let mut key = table.resigned.map_or(0, |player| hash([7, player.into(), 0, 0]));
     for (player, display) in displays.iter().enumerate() {
         order |= (table.track.players_ahead(player) as u16) << (2 * player);
+        if table.handicap[player] > 0 {
+            key ^= hash([6, player as u16, table.handicap[player].into(), 0]);
+        }
         for placed in display.placed() {
             key ^= hash([player as u16, placed.id.0, placed.cell.x as u16, placed.cell.y as u16]);
         }

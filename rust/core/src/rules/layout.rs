@@ -6,6 +6,7 @@ use super::display::Display;
 use super::error::require;
 use super::mask::Mask;
 use super::pile::Pile;
+use super::setup::check_handicap;
 use super::solo::Solo;
 use super::state::State;
 use super::track::{MAX_PLAYERS, Track};
@@ -13,7 +14,7 @@ use super::wheel::SLOTS;
 use super::{Cell, Deck, LayoutError, SetupError, Table, TileId, Wheel};
 
 /// What the players can see of a game in progress.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layout {
     /// Each player's tiles, in an order in which they could have been placed.
     pub displays: Vec<Vec<(TileId, Cell)>>,
@@ -25,6 +26,10 @@ pub struct Layout {
     pub turn_order: Vec<usize>,
     /// What phase 1 of a solo game scored, if it has ended.
     pub note: Option<u16>,
+    /// How many discs fewer each player started with. It may be empty.
+    pub handicap: Vec<u8>,
+    /// The player who resigned, if one did.
+    pub resigned: Option<usize>,
 }
 
 impl Layout {
@@ -46,6 +51,7 @@ impl Layout {
 
         let mut state = State::new(deck, players, discs, pile);
         let State { deck, table, displays, .. } = &mut state;
+        table.set_handicap(check_handicap(players, discs, &self.handicap)?);
         let mut costs = [0; MAX_PLAYERS];
         for (player, tiles) in self.displays.iter().enumerate() {
             displays[player] = Display::of(tiles.iter().map(|&(id, cell)| (deck[id], cell)))?;
@@ -60,6 +66,10 @@ impl Layout {
         table.pile_size = (deck.tiles().len() - seen.len()) as u8;
         table.is_over = table.wheel.num_tiles() == 0 || table.discs_left.contains(&0);
         self.check_note(table).and(check_end(table)).map_err(SetupError::Layout)?;
+        if let Some(player) = self.resigned {
+            require(player < players, "one of the players resigns")?;
+            table.resign(player).or(Err(SetupError::Layout(LayoutError::CannotResign)))?;
+        }
         Ok(state)
     }
 

@@ -15,7 +15,7 @@ pub enum Move {
     EndPhase,
 }
 
-/// Why the rules refuse a move.
+/// Why the rules refuse a move, or a resignation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Refusal {
     /// The game is over.
@@ -36,6 +36,8 @@ pub enum Refusal {
     PhaseOver,
     /// Fewer than 8 discs are placed.
     TooFewDiscs,
+    /// A solo game cannot be resigned.
+    ResignInSolo,
 }
 
 impl fmt::Display for Refusal {
@@ -50,6 +52,7 @@ impl fmt::Display for Refusal {
             Self::NotSolo => "only a solo game has a phase to end",
             Self::PhaseOver => "phase 1 has ended already",
             Self::TooFewDiscs => "ending the phase needs 8 placed discs",
+            Self::ResignInSolo => "a solo game cannot be resigned",
         })
     }
 }

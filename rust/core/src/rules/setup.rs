@@ -21,3 +21,15 @@ pub(crate) fn check_setup(num_players: usize, discs: u8) -> Result<(), SetupErro
     require((1..=99).contains(&discs), "a player has 1 to 99 discs")?;
     require(num_players > 1 || discs == SOLO_DISCS, "a solo game has 21 discs")
 }
+
+/// A handicap for each seat, from none at all or one for each player.
+pub(crate) fn check_handicap(
+    num_players: usize,
+    discs: u8,
+    handicap: &[u8],
+) -> Result<[u8; MAX_PLAYERS], SetupError> {
+    require([0, num_players].contains(&handicap.len()), "a handicap names every player")?;
+    require(handicap.iter().all(|&fewer| fewer < discs), "a handicap leaves at least one disc")?;
+    require(num_players > 1 || handicap.iter().all(|&fewer| fewer == 0), "solo has no handicap")?;
+    Ok(std::array::from_fn(|seat| handicap.get(seat).copied().unwrap_or(0)))
+}

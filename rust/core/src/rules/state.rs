@@ -53,7 +53,9 @@ impl<M: Mask> State<M> {
     pub fn restart(&mut self, seed: u64) {
         self.pile = Pile::sorted(&self.deck);
         self.pile.shuffle(0, seed);
-        self.table = Table::new(self.table.num_players(), self.table.discs, self.pile.tiles());
+        let Table { discs, handicap, .. } = self.table;
+        self.table = Table::new(self.table.num_players(), discs, self.pile.tiles());
+        self.table.set_handicap(handicap);
         for display in &mut self.displays {
             display.clear();
         }

@@ -14,6 +14,8 @@ pub struct Table {
     pub(crate) solo: Option<Solo>,
     pub(crate) discs_left: [u8; MAX_PLAYERS],
     pub(crate) discs: u8,
+    pub(crate) handicap: [u8; MAX_PLAYERS],
+    pub(crate) resigned: Option<u8>,
     pub(crate) num_players: u8,
     pub(crate) pile_size: u8,
     pub(crate) is_over: bool,
@@ -31,6 +33,8 @@ impl Table {
             solo: (num_players == 1).then(Solo::default),
             discs_left: [discs; MAX_PLAYERS],
             discs,
+            handicap: [0; MAX_PLAYERS],
+            resigned: None,
             num_players: num_players as u8,
             pile_size: pile.len() as u8,
             is_over: false,
@@ -38,6 +42,24 @@ impl Table {
         };
         table.draw(pile);
         table
+    }
+
+    /// Takes discs from the players before the first move.
+    #[inline(always)]
+    pub(crate) fn set_handicap(&mut self, handicap: [u8; MAX_PLAYERS]) {
+        self.handicap = handicap;
+        self.discs_left = handicap.map(|fewer| self.discs - fewer);
+    }
+
+    /// Ends the game, with this player last.
+    pub(crate) fn resign(&mut self, player: usize) -> Result<(), Refusal> {
+        assert!(player < self.num_players());
+        match self.solo {
+            _ if self.is_over => return Err(Refusal::GameOver),
+            Some(_) => return Err(Refusal::ResignInSolo),
+            None => (self.resigned, self.is_over) = (Some(player as u8), true),
+        }
+        Ok(())
     }
 
     /// The player's half of taking a tile, after which they have `completed` tasks in all.
@@ -65,7 +87,8 @@ impl Table {
     /// Gives each of a player's `completed` tasks a disc. Returns the discs left.
     #[inline(always)]
     pub(crate) fn place_discs(&mut self, player: usize, completed: usize) -> u8 {
-        self.discs_left[player] = usize::from(self.discs).saturating_sub(completed) as u8;
+        self.discs_left[player] =
+            usize::from(self.discs_of(player)).saturating_sub(completed) as u8;
         self.discs_left[player]
     }
 
@@ -154,10 +177,26 @@ impl Table {
         self.track.time(player)
     }
 
-    /// The discs that each player started with.
+    /// The discs that each player started with, but for their [`Table::handicap`].
     #[inline(always)]
     pub fn discs(&self) -> u8 {
         self.discs
+    }
+
+    /// How many discs fewer each player started with.
+    pub fn handicap(&self) -> &[u8] {
+        &self.handicap[..self.num_players()]
+    }
+
+    /// The discs that a player started with, and so the tasks that win them the game.
+    #[inline(always)]
+    pub(crate) fn discs_of(&self, player: usize) -> u8 {
+        self.discs - self.handicap[player]
+    }
+
+    /// The player who resigned, if one did.
+    pub fn resigned(&self) -> Option<usize> {
+        self.resigned.map(usize::from)
     }
 
     /// The discs that a player has yet to place.
@@ -186,7 +225,11 @@ impl Table {
 
     #[inline(always)]
     fn standing(&self, player: usize) -> (u8, usize) {
-        (self.discs_left[player], self.track.players_ahead(player))
+        let has_resigned = self.resigned == Some(player as u8);
+        (
+            if has_resigned { u8::MAX } else { self.discs_left[player] },
+            self.track.players_ahead(player),
+        )
     }
 
     /// The players, best first, as things stand.
@@ -212,7 +255,10 @@ impl Table {
 
     /// What decided a finished game.
     pub fn ending(&self) -> Option<Ending> {
-        self.is_over.then(|| Ending::of(&self.discs_left[..self.num_players()]))
+        match self.resigned {
+            Some(_) => Some(Ending::Resigned),
+            None => self.is_over.then(|| Ending::of(&self.discs_left[..self.num_players()])),
+        }
     }
 
     /// The phase of a solo game, 1 or 2.

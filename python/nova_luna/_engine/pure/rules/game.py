@@ -20,10 +20,11 @@ class Game:
     __slots__ = ("has_start", "past", "seed", "state")
 
     def __init__(
-        self, deck: Deck, num_players: int, discs: int, top: Sequence[int], seed: int
+        self, deck: Deck, discs: int, handicap: Sequence[int], top: Sequence[int], seed: int
     ) -> None:
         pile = piles.shuffle(piles.deal(list(deck.tiles), 0, top), len(top), seed)
-        self.state = State.new(deck, num_players, discs, pile)
+        self.state = State.new(deck, len(handicap), discs, pile)
+        self.state.table.set_handicap(handicap)
         #: Each move, with the table as it was before.
         self.past: list[tuple[int, Table]] = []
         self.seed: int | None = seed
@@ -58,7 +59,7 @@ class Game:
     def start(self) -> Self | None:
         if not self.has_start:
             return None
-        game = self.copy()
+        game = self.unresigned()
         while game.past:
             game.undo()
         return game.position()
@@ -77,7 +78,7 @@ class Game:
         return event.of(before, packed, self.state)
 
     def events(self) -> list[EventRow]:
-        game, events = self.copy(), []
+        game, events = self.unresigned(), []
         while last := game.last_event():
             events.append(last)
             game.undo()
@@ -94,12 +95,23 @@ class Game:
         return refusal
 
     def restart(self, seed: int) -> None:
-        """Becomes the new game of this seed, with the same deck, players and discs."""
+        """Becomes the new game of this seed, with the same deck, players, discs and handicap."""
         self.state, self.past, self.seed, self.has_start = self.state.copy(), [], seed, False
         self.state.restart(seed)
 
+    def resign(self, player: int) -> int:
+        self.state = self.state.copy()
+        return self.state.table.resign(player)
+
+    def unresigned(self) -> Self:
+        game = self.copy()
+        if self.state.table.resigned is not None:
+            game.state = self.state.copy()
+            game.state.table.resigned, game.state.table.is_over = None, False
+        return game
+
     def undo(self) -> int | None:
-        if not self.past:
+        if not self.past or self.state.table.resigned is not None:
             return None
         *self.past, (packed, table) = self.past
         self.state = self.state.copy()

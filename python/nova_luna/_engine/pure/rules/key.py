@@ -7,9 +7,12 @@ from nova_luna._values.moves import unpack_cell
 
 def of(state: State) -> int:
     """The XOR of a hash for each placed tile, each tile on the wheel, and the rest of the table."""
-    table, key, order = state.table, 0, 0
+    table, order = state.table, 0
+    key = 0 if table.resigned is None else hash(7, table.resigned, 0, 0)
     for player, display in enumerate(state.displays):
         order |= table.track.players_ahead(player) << 2 * player
+        if table.handicap[player]:
+            key ^= hash(6, player, table.handicap[player], 0)
         for tile, cell in display.placed:
             key ^= hash(player, tile.id, *unpack_cell(cell))
     for slot, id in enumerate(table.wheel.slots):

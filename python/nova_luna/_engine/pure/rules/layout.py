@@ -17,6 +17,7 @@ def state(layout: Layout, deck: Deck, discs: int) -> State | Refused:
     seen = [id for rows in layout.displays for id, _, _ in rows] + list(filter(None, layout.wheel))
     built = State.new(deck, len(layout.displays), discs, piles.deal(list(deck.tiles), 0, seen))
     table, costs = built.table, []
+    table.set_handicap(layout.handicap)
     for player, rows in enumerate(layout.displays):
         display = Display.of((deck.tiles[id], pack_cell(x, y)) for id, x, y in rows)
         built.displays[player] = display
@@ -31,7 +32,11 @@ def state(layout: Layout, deck: Deck, discs: int) -> State | Refused:
     table.wheel = Wheel(list(layout.wheel), layout.moon)
     table.pile_size = len(deck.tiles) - len(seen)
     table.is_over = table.wheel.num_tiles == 0 or 0 in table.discs_left
-    return check_note(layout, table) or check_end(table) or built
+    if refused := check_note(layout, table) or check_end(table):
+        return refused
+    if layout.resigned is not None and table.resign(layout.resigned):
+        return LayoutError.CANNOT_RESIGN, []
+    return built
 
 
 def track(layout: Layout, times: list[int]) -> Track | Refused:

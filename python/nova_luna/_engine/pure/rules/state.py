@@ -30,7 +30,9 @@ class State:
     def restart(self, seed: int) -> None:
         """Starts over, with the whole deck shuffled by `seed`."""
         self.pile = piles.shuffle(list(self.deck.tiles), 0, seed)
-        self.table = Table(len(self.displays), self.table.discs, self.pile)
+        discs, handicap = self.table.discs, self.table.handicap
+        self.table = Table(len(self.displays), discs, self.pile)
+        self.table.set_handicap(handicap)
         self.displays = [Display() for _ in self.displays]
 
     def num_drawn(self) -> int:

@@ -1,6 +1,8 @@
 """All of a game but its displays and the order of its pile."""
 
-from nova_luna._engine.protocol import Refusal
+from collections.abc import Sequence
+
+from nova_luna._engine.protocol import RESIGNED, Refusal
 from nova_luna._engine.pure.rules import ending
 from nova_luna._engine.pure.rules.solo import Solo
 from nova_luna._engine.pure.rules.tile import Tile
@@ -15,8 +17,10 @@ class Table:
         "awaits_draw",
         "discs",
         "discs_left",
+        "handicap",
         "is_over",
         "pile_size",
+        "resigned",
         "solo",
         "track",
         "wheel",
@@ -29,6 +33,8 @@ class Table:
         self.solo = Solo() if num_players == 1 else None
         self.discs_left = [discs] * num_players
         self.discs = discs
+        self.handicap: Sequence[int] = (0,) * num_players
+        self.resigned: int | None = None
         self.pile_size = len(pile)
         self.is_over = False
         #: Whether a player has moved, and the refill that follows is still to be made.
@@ -41,7 +47,19 @@ class Table:
         table.discs_left, table.discs = self.discs_left.copy(), self.discs
         table.pile_size, table.is_over = self.pile_size, self.is_over
         table.awaits_draw = self.awaits_draw
+        table.handicap, table.resigned = self.handicap, self.resigned
         return table
+
+    def set_handicap(self, handicap: Sequence[int]) -> None:
+        """Takes discs from the players before the first move."""
+        self.handicap, self.discs_left = handicap, [self.discs - fewer for fewer in handicap]
+
+    def resign(self, player: int) -> int:
+        """Ends the game, with this player last."""
+        if self.is_over or self.solo:
+            return Refusal.GAME_OVER if self.is_over else Refusal.RESIGN_IN_SOLO
+        self.resigned, self.is_over = player, True
+        return 0
 
     def take(self, tile: Tile, completed: int) -> None:
         """The player's half of taking a tile, after which they have `completed` tasks in all."""
@@ -58,7 +76,7 @@ class Table:
 
     def place_discs(self, player: int, completed: int) -> int:
         """Gives each of a player's `completed` tasks a disc. Returns the discs left."""
-        self.discs_left[player] = left = max(0, self.discs - completed)
+        self.discs_left[player] = left = max(0, self.discs - self.handicap[player] - completed)
         return left
 
     def call_for_refill(self) -> None:
@@ -104,12 +122,14 @@ class Table:
         return None if self.check_refill() else PACKED_REFILL
 
     def ranking(self) -> list[int]:
-        return sorted(self.track.order, key=self.discs_left.__getitem__)
+        return sorted(self.track.order, key=lambda p: (p == self.resigned, self.discs_left[p]))
 
     def winner(self) -> int | None:
         return self.ranking()[0] if self.is_over and not self.solo else None
 
     def ending(self) -> int | None:
+        if self.resigned is not None:
+            return RESIGNED
         return ending.of(self.discs_left) if self.is_over else None
 
     def phase(self) -> int | None:
