@@ -2,9 +2,10 @@
 
 import copy
 import dataclasses
-import json
 import pickle
 import re
+import threading
+from concurrent.futures import CancelledError
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,7 +15,6 @@ import nova_luna as nl
 from helpers import (
     DATA,
     DECK,
-    ROOT,
     Page,
     command,
     frames,
@@ -27,6 +27,7 @@ from helpers import (
 )
 
 NAMES = ["</script><!--$title", "<b onclick='x'>&amp;\"", "\x1b[2J\u202e\ud800Ben", "\u6708" * 9999]
+LABELS = [None, "inaccuracy", "mistake", "blunder"]
 STORED = DATA / "stored" / "review-v1.pickle"
 
 
@@ -69,7 +70,12 @@ def test_the_numbers_add_up(players):
         assert each.loss >= 0
         assert each.loss == 0 or each.best != each.move
         change = values[index + 1, each.player] - values[index, each.player]
-        assert each.luck == (pytest.approx(change + each.loss) if event.drawn else 0)
+        assert change == pytest.approx(each.luck - each.loss, abs=1e-12)
+        assert event.drawn or each.luck == 0
+        assert (each.line[0], each.best_line[0]) == (each.move, each.best)
+        assert each.position == positions[index]
+        steps = [2, 5, 10] if players == 1 else [0.05, 0.1, 0.2]
+        assert each.label == LABELS[sum(each.loss >= step for step in steps)]
     assert any(each.loss for each in review.moves)
     assert any(each.luck for each in review.moves)
 
@@ -79,7 +85,66 @@ def test_a_win_that_is_thrown_away_costs_everything():
     review = nl.review(last_disc())
     assert [(each.best.tile_id, each.loss) for each in review.moves] == [(18, 1), (18, 0)]
     assert review.chances.tolist() == [[1, 0], [0, 1], [0, 1]]
-    assert re.search(r"Player 0 +1 +5@1,0 +18@\S+ +100%$", str(review))
+    assert re.search(r"Player 0 +1 +5@1,0 +18@\S+ +100% +blunder\n", str(review))
+    assert review.accuracy == pytest.approx((0, 100), abs=0.01)
+
+
+@pytest.mark.rust
+@pytest.mark.parametrize(("name", "number"), [("lost-in-one", 33), ("won-then-lost", 32)])
+def test_a_long_win_that_is_thrown_away_is_a_blunder(name, number):
+    game = nl.Game.load(DATA / f"{name}.json")
+    resumed = nl.Game.from_position(game.positions()[number - 1])
+    for move in game.history[number - 1 :]:
+        resumed.play(move)
+    first = nl.review(resumed, seed=0).moves[0]
+    assert (first.loss, first.label) == (1, "blunder")
+
+
+@pytest.mark.rust
+def test_a_solo_move_that_keeps_the_score_loses_nothing():
+    position = nl.Position.from_code("1YltsWwqYAQQwuJ-HkJeYLehuSkmoCwkkejigI0AED3hJ")
+    game = nl.Game.from_position(position)
+    game.play("32@-3,-2")
+    review = nl.review(game, seed=0)
+    assert (review.moves[0].loss, review.chances.tolist()) == (0, [[113], [113]])
+
+
+@pytest.mark.rust
+def test_a_turned_move_has_the_same_verdict():
+    found = set()
+    for cell in "1,0", "0,-1", "-1,0", "0,1":
+        game = nl.Game(1, seed=4)
+        game.play("13@0,0")
+        game.play(f"52@{cell}")
+        review = nl.review(game, search=nl.bots.Search(iterations=600), seed=0)
+        found.add((review.moves[1].loss, *review.chances.flat))
+        assert review.moves[1].best.tile_id != 52 or review.moves[1].loss == 0
+    assert len(found) == 1
+
+
+@pytest.mark.rust
+def test_accuracy_tells_the_better_player_and_needs_a_choice():
+    game = nl.Game(seed=1)
+    game.play_out(["level-1", "level-9"], seed=0)
+    weak, strong = reviewed(game).accuracy
+    assert 0 < weak < strong - 15 < 85
+    assert reviewed(sample(3, 1)).accuracy[1:] == (None, None)
+    # The last tile fits on four cells, which are all alike.
+    deck = nl.Deck([DECK[14], DECK[63], DECK[18]])
+    last = nl.Position([{(0, 0): 14}, {(0, 0): 63}], wheel(18), 0, turn_order=[0, 1], deck=deck)
+    game = nl.Game.from_position(last)
+    assert reviewed(played(game)).accuracy == (None, None)
+
+
+@pytest.mark.rust
+def test_stop_cancels_it():
+    stop = threading.Event()
+    search = nl.bots.Search(iterations=30)
+    assert nl.review(sample(2, 5), search=search, seed=0, stop=stop) == reviewed(sample(2, 5))
+    threading.Timer(0.05, stop.set).start()
+    for game in sample(2), nl.Game.from_position(sample(2).position()):
+        with pytest.raises(CancelledError):
+            nl.review(game, search=nl.bots.Search(seconds=1e4), stop=stop)
 
 
 @pytest.mark.rust
@@ -92,22 +157,20 @@ def test_of_those_who_wait_the_one_about_to_win_has_the_chance():
 
 @pytest.mark.rust
 @pytest.mark.parametrize("players", [1, 2, 3])
-def test_there_is_no_hindsight(players):
+def test_no_verdict_knows_a_later_draw(players):
     game = sample(players, 16)
     whole = reviewed(game)
     assert reviewed(game.determinize(9)) == whole
     drawing = next(index for index, event in enumerate(game.events()) if event.drawn)
     while len(game.history) > drawing:
         game.undo()
-    prefix = reviewed(game)
-    assert prefix.moves == whole.moves[:drawing]
-    assert prefix.chances.tolist() == whole.chances[: drawing + 1].tolist()
     first, lucks = whole.moves[drawing], set()
     # Solo scores are whole points, so two draws can be equally lucky.
     for start in (0, 10, 20):
-        game.play(first.move, deal=pile_of(game)[::-1][start : start + 3])
-        other = reviewed(game).moves[-1]
-        assert (other.best, other.loss) == (first.best, first.loss)
+        game.play(first.move, deal=pile_of(game)[::-1][start : start + 11])
+        *earlier, other = reviewed(game).moves
+        assert tuple(earlier) == whole.moves[:drawing]
+        assert other == dataclasses.replace(first, luck=other.luck)
         lucks.add(other.luck)
         game.undo()
     assert lucks - {first.luck}
@@ -153,7 +216,7 @@ def test_a_review_is_a_value_that_tells_nothing_of_the_pile():
         review.moves[0].loss = 0
 
 
-def test_the_stored_review_opens_and_is_the_manuals_picture(backend):
+def test_the_pickle_of_the_first_release_opens_and_draws(backend):
     review = pickle.loads(STORED.read_bytes())
     game = nl.Game(seed=7)
     for each in review.moves:
@@ -162,7 +225,8 @@ def test_the_stored_review_opens_and_is_the_manuals_picture(backend):
     assert (review.seed, review.chances[-1, game.winner]) == (0, 1)
     assert "Ada" in str(review)
     assert len(frames(review.to_html())) == len(game.history) + 1
-    assert (ROOT / "docs" / "review.svg").read_text(encoding="utf-8") == review.to_svg() + "\n"
+    assert "Accuracy" in review.to_svg()
+    assert nl.Review.from_json(review.to_json()) == review
 
 
 GAMES = {
@@ -184,6 +248,7 @@ def test_every_form_shows_the_costliest_moves_and_keeps_names_as_text(name):
     game.metadata["names"] = NAMES[: game.num_players]
     review = reviewed(game)
     table, page = str(review), review.to_html()
+    assert nl.Review.from_json(review.to_json()).moves == review.moves
     assert all(line.isprintable() and len(line) <= 80 for line in table.split("\n"))
     assert (page.count("</script>"), page.count("<!--")) == (2, 0)
     assert not {"src", "href", "onclick"} & {key for key, _ in Page(page).attributes}
@@ -198,7 +263,7 @@ def test_every_form_shows_the_costliest_moves_and_keeps_names_as_text(name):
         assert "</script>" in form
         for player in range(game.num_players):
             own = [(m.loss, n, m) for n, m in enumerate(review.moves, 1) if m.player == player]
-            if own and max(own)[0] > 0.1:
+            if own and max(own)[0] > (2 if game.num_players == 1 else 0.05):
                 _, number, worst = max(own, key=lambda row: row[0])
                 assert f" {number} {worst.move} {worst.best} " in " ".join(form.split())
 
@@ -208,10 +273,13 @@ def test_the_page_shows_the_better_move_in_the_position_before():
     game = last_disc()
     review = nl.review(game)
     names, best = ["Ada", "Ben"], review.moves[0].best
-    (words, picture, _), (later, _, _), _ = frames(review.to_html(names=names))
-    assert f"next plays 5@1,0, which loses 100%. Better is {best}" in words
-    assert picture == game.positions()[0].to_svg(names=names, preview=best)
-    assert "Ben has a chance of 100%, and next plays 18@2,0, which loses nothing." in later
+    page = review.to_html(names=names)
+    assert frames(page)[0][1] == game.positions()[0].to_svg(names=names, preview=best)
+    words = " ".join(Page(page).texts)
+    assert "Blunder: it loses 100%, and takes the chance from 100% to 0%." in words
+    assert review.moves[0].describe(names) in words
+    assert re.search(r"Played +Ada 5@1,0 +Ben 18@2,0 \(1 disc\) +Better +Ada 18@", words)
+    assert ("data-on", "1,0") in Page(page).attributes
 
 
 @pytest.mark.rust
@@ -233,7 +301,7 @@ def test_the_chart_is_drawn_by_cairosvg():
 @pytest.mark.rust
 def test_bad_arguments():
     game = nl.Game()
-    for wrong in {"game": game.position()}, {"search": "search"}, {"progress": 1}, {"seed": 0.5}:
+    for wrong in {"game": game.position()}, {"search": "search"}, {"seed": 0.5}:
         with pytest.raises(TypeError, match=f"{next(iter(wrong))} must be"):
             nl.review(**{"game": game} | wrong)
     with pytest.raises(nl.SetupError, match="seed must be from 0"):
@@ -260,12 +328,4 @@ def test_the_command_gives_what_the_library_does(tmp_path):
     assert output(*line, "--html", cwd=tmp_path) == review.to_html() + "\n"
     done = command(*line, "--json", "--progress", cwd=tmp_path)
     assert "0/26 " in done.stderr
-    fields = json.loads(done.stdout)
-    assert fields["chances"] == review.chances.tolist()
-    assert review.moves == tuple(
-        nl.ReviewedMove(**each | {key: nl.parse_move(each[key]) for key in ("move", "best")})
-        for each in fields["moves"]
-    )
-    luck = sum(-each.luck if each.player else each.luck for each in review.moves)
-    assert fields["luck"] == pytest.approx([luck, -luck])
-    assert fields["loss"][1] == pytest.approx(sum(m.loss for m in review.moves if m.player))
+    assert nl.Review.from_json(done.stdout) == review

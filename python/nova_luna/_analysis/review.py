@@ -1,28 +1,35 @@
 """What each move of a game cost, and what each draw brought."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import zip_longest
-from typing import NamedTuple, Self, TypeAlias
+import math
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna._engine import cancellation, rng
+from nova_luna._analysis import reasons, verdicts
+from nova_luna._analysis.reasons import Course
+from nova_luna._analysis.verdicts import Row
+from nova_luna._engine import cancellation
+from nova_luna._formats import positions, reviews
+from nova_luna._formats.document import located
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
-from nova_luna._game.referee import Stream
 from nova_luna._pickles import Recipe, fields_recipe, recipe
 from nova_luna._progress import progress_bar
 from nova_luna._render.page import replay_html
 from nova_luna._render.review import page, picture, text
-from nova_luna._render.review.report import Report, Verdict
+from nova_luna._render.review.report import NAME, Report, Verdict
+from nova_luna._render.widths import fitted
 from nova_luna._values import checks
+from nova_luna._values.errors import FormatError
 from nova_luna._values.moves import Move
 from nova_luna.bots import Search
+from nova_luna.bots._search import checked_stop
 
-#: A number for each player.
-Row: TypeAlias = tuple[float, ...]
 Rows: TypeAlias = tuple[Row, ...]
 
 
@@ -30,13 +37,7 @@ Rows: TypeAlias = tuple[Row, ...]
 class ReviewedMove:
     """A move, as :func:`review` judges it. Amounts are chances to win, or points in solo.
 
-    >>> game = nl.Game(seed=7)
-    >>> game.play("5@0,0")
-    >>> [first] = nl.review(game).moves
-    >>> first.player, first.move, first.loss >= 0, first.luck
-    (0, Place(5, 0, 0), True, 0.0)
-    >>> nl.Game(seed=7).is_legal(first.best)
-    True
+    The mover's chance after it is their chance before it, less ``loss``, plus ``luck``.
     """
 
     player: int
@@ -44,25 +45,67 @@ class ReviewedMove:
     move: Move
     """The move that was played."""
     best: Move
-    """The move that the search rates highest."""
+    """The best move that the search found."""
     loss: float
     """The best move's value less this one's. It is never negative."""
     luck: float
     """The mover's value after the draw, less this move's value. Positive is good, in solo too.
     It is 0 where no tile was drawn."""
+    label: str | None = None
+    """``"inaccuracy"``, ``"mistake"`` or ``"blunder"`` from a loss of 5%, 10% and 20%, or of 2, 5
+    and 10 points in solo. A smaller loss has ``None``."""
+    line: tuple[Move, ...] = field(default=(), repr=False)
+    """The move and the play expected after it, up to the first move that draws tiles."""
+    best_line: tuple[Move, ...] = field(default=(), repr=False)
+    """The same for the best move."""
+    position: Position | None = field(default=None, repr=False)
+    """The table before the move. Every move of a :class:`Review` has it."""
+
+    def describe(self, names: Iterable[str] | None = None) -> str:
+        """Why the best move is better, in a player's words.
+
+        It tells what the two lines do for discs and time, and what they leave to the others.
+
+        Args:
+            names: A text for each player.
+
+        Raises:
+            SetupError: There is not one name for each player.
+        """
+        if self.position is None:
+            return f"The move was {self.move}, and the best one is {self.best}."
+        played, best = Course(self.position, self.line), Course(self.position, self.best_line)
+        return reasons.describe(played, best, self.loss, self.position._names_to_show(names))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields but ``position`` as plain JSON values, with moves as their text."""
+        return {
+            "player": self.player,
+            "move": str(self.move),
+            "best": str(self.best),
+            "loss": self.loss,
+            "luck": self.luck,
+            "label": self.label,
+            "line": [str(move) for move in self.line],
+            "best_line": [str(move) for move in self.best_line],
+        }
 
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)
 
 
+def _reviewed(
+    position: Position, line: tuple[Move, ...], best: tuple[Move, ...], loss: float, luck: Row
+) -> ReviewedMove:
+    player, label = position.current_player, verdicts.label(loss, position.num_players == 1)
+    own = luck[player] if luck else 0.0
+    return ReviewedMove(player, line[0], best[0], loss, own, label, line, best, position)
+
+
 class Review:
-    """What :func:`review` returns. It prints as a table, and never changes.
+    """What :func:`review` returns. It prints as a report, and never changes.
 
     It keeps the game's moves and names, and nothing that tells the pile.
-
-    >>> review = nl.review(nl.Game(num_players=3, seed=7))
-    >>> str(review).splitlines()[-1]
-    'No costly move.'
     """
 
     __slots__ = ("_chances", "_game", "_luck", "_moves", "_seed")
@@ -75,22 +118,28 @@ class Review:
     _seed: int
 
     @classmethod
+    def _of(
+        cls, game: Game, seed: int, moves: Iterable[ReviewedMove], chances: Rows, luck: Rows
+    ) -> Self:
+        review = cls.__new__(cls)
+        review._game, review._seed = game, seed
+        review._moves, review._chances, review._luck = tuple(moves), chances, luck
+        return review
+
+    @classmethod
     def _load(
         cls, game: Game, seed: int, moves: tuple[ReviewedMove, ...], chances: Rows, luck: Rows
     ) -> Self:
-        """Stored pickles call this by name, with these arguments."""
-        review = cls.__new__(cls)
-        review._game, review._seed = game, seed
-        review._moves, review._chances, review._luck = moves, chances, luck
-        return review
+        """The pickles of release 0.1.0 call this by name. Their moves have no lines."""
+        whole = (
+            _reviewed(position, (each.move,), (each.best,), each.loss, row)
+            for position, each, row in zip(game.positions(), moves, luck, strict=False)
+        )
+        return cls._of(game, seed, whole, chances, luck)
 
     @property
     def moves(self) -> tuple[ReviewedMove, ...]:
-        """One for each move of the game's history.
-
-        >>> nl.review(nl.Game()).moves
-        ()
-        """
+        """One for each move of the game's history."""
         return self._moves
 
     @property
@@ -107,19 +156,77 @@ class Review:
         return chances
 
     @property
-    def seed(self) -> int:
-        """The seed of the searches.
+    def accuracy(self) -> tuple[float | None, ...]:
+        """How well each player chose, from 0 to 100. It is ``None`` before their first real choice.
 
-        >>> nl.review(nl.Game(), seed=5).seed
-        5
+        Moves count by how open the game was, so the strength of the opponent matters little.
         """
+        choices: list[list[tuple[float, float]]] = [[] for _ in self._chances[0]]
+        for each, row in zip(self._moves, self._chances, strict=False):
+            if each.position is not None and verdicts.has_choice(each.position):
+                choices[each.player].append((row[each.player], each.loss))
+        return tuple(verdicts.accuracy(own, len(choices) == 1) for own in choices)
+
+    @property
+    def seed(self) -> int:
+        """The seed of the searches."""
         return self._seed
 
-    def to_svg(self, *, names: Iterable[str] | None = None, narrow: bool = False) -> str:
-        """A chart of the chances, with each player's costliest moves. Jupyter shows it inline.
+    def to_json(self) -> str:
+        """The review as text to store or send. It never tells the pile.
 
-        >>> nl.review(nl.Game()).to_svg(names=["Ada", "Ben"])[:4]
-        '<svg'
+        >>> review = nl.review(nl.Game(seed=7))
+        >>> nl.Review.from_json(review.to_json()) == review
+        True
+        """
+        game, players = self._game, range(self._game.num_players)
+        draws: list[dict[str, Any]] = [
+            {"move": number, "tiles": [tile.id for tile in event.drawn], "luck": luck}
+            for number, (event, luck) in enumerate(zip(game.events(), self._luck, strict=True), 1)
+            if event.drawn
+        ]
+        fields = {
+            "players": game.num_players,
+            "names": game._names_to_show(),
+            "seed": str(self._seed),
+            "accuracy": self.accuracy,
+            "loss": [math.fsum(m.loss for m in self._moves if m.player == p) for p in players],
+            "luck": [math.fsum(draw["luck"][player] for draw in draws) for player in players],
+            "moves": [each.to_dict() for each in self._moves],
+            "chances": self._chances,
+            "start": positions.write_essentials(game.positions()[0]._engine, game.deck),
+            "draws": draws,
+            "resigned": None,
+        }
+        return reviews.write(fields)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Read what :meth:`to_json` wrote. It searches nothing, and needs no Rust extension.
+
+        Raises:
+            FormatError: The text is no review, or is of a newer version.
+        """
+        record, moves = reviews.read(text), []
+        with located("start"):
+            game = Game.from_position(Position.from_json(record.start), seed=0)
+        if game.num_players != len(record.chances[0]):
+            raise FormatError("start must have a display for each player")
+        for index, (line, best, loss, drawn, luck) in enumerate(record.moves):
+            position = game.position()
+            with located(f"moves[{index}]"):
+                for each in line, best:
+                    Course(position, each)
+                if len(drawn) != game.num_draws(line[0]) or bool(drawn) != bool(luck):
+                    raise FormatError("draws must list just the tiles that this move drew")
+                game.play(line[0], deal=drawn)
+            moves.append(_reviewed(position, line, best, loss, luck))
+        game.metadata["names"] = record.names
+        lucks = tuple(entry.luck for entry in record.moves)
+        return cls._of(_without_secrets(game), record.seed, moves, tuple(record.chances), lucks)
+
+    def to_svg(self, *, names: Iterable[str] | None = None, narrow: bool = False) -> str:
+        """A chart of the chances, with each player's accuracy and errors. Jupyter shows it inline.
 
         Args:
             names: A text for each player, instead of the game's ``metadata["names"]``.
@@ -131,10 +238,7 @@ class Review:
         return picture.review_svg(self._report(names), narrow)
 
     def to_html(self, *, names: Iterable[str] | None = None) -> str:
-        """A self-contained page that steps through the game, with the chart and the verdicts.
-
-        >>> nl.review(nl.Game()).to_html()[:15]
-        '<!doctype html>'
+        """A self-contained page that steps through the game, and explains each move.
 
         Args:
             names: As for :meth:`to_svg`.
@@ -147,11 +251,15 @@ class Review:
         return replay_html(f"{title}: {report.title}", engine, tiles, report.scene.names, notes)
 
     def _report(self, names: Iterable[str] | None = None) -> Report:
-        verdicts = [
-            Verdict(index + 1, each.player, each.move, each.best, each.loss, self._luck[index])
-            for index, each in enumerate(self._moves)
-        ]
-        return Report(self._game._scene(names), verdicts, self._chances)
+        scene, rows = self._game._scene(names), []
+        short = scene.names and [fitted(name, NAME) for name in scene.names]
+        for number, (each, luck) in enumerate(zip(self._moves, self._luck, strict=True), 1):
+            assert each.position is not None
+            played, best = Course(each.position, each.line), Course(each.position, each.best_line)
+            reason = reasons.describe(played, best, each.loss, short)
+            lines = played.events, best.events
+            rows.append(Verdict(number, *lines, each.loss, each.label, luck, reason))
+        return Report(scene, self._game.deck, rows, self._chances, self.accuracy)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -160,33 +268,27 @@ class Review:
         return text.review_text(self._report(), self._seed)
 
     def __eq__(self, other: object) -> bool:
-        return self._parts() == other._parts() if isinstance(other, Review) else NotImplemented
+        return self.to_json() == other.to_json() if isinstance(other, Review) else NotImplemented
 
     def __hash__(self) -> int:
         return hash((self._seed, self._moves, self._chances))
 
-    def _parts(self) -> tuple[object, ...]:
-        return (
-            self._seed,
-            self._moves,
-            self._chances,
-            self._game.position(),
-            self._game._names_to_show(),
-        )
-
     def __reduce__(self) -> Recipe:
-        return recipe(
-            "Review._load", self._game, self._seed, self._moves, self._chances, self._luck
-        )
+        return recipe("Review.from_json", self.to_json())
 
 
 def review(
-    game: Game, *, search: Search | None = None, seed: int | None = None, progress: bool = False
+    game: Game,
+    *,
+    search: Search | None = None,
+    seed: int | None = None,
+    progress: bool | Callable[[int, int], object] = False,
+    stop: threading.Event | None = None,
 ) -> Review:
-    """Rate every position of a game, finished or not, and tell errors from luck.
+    """Judge every move of a game, finished or not, and tell errors from luck.
 
-    There is no hindsight: a move's ``best`` and ``loss`` depend on the position before it, the
-    move, the budget and the seed alone. Ctrl-C stops it.
+    A move's verdict may use the moves played after it up to the next draw, but never a draw that
+    its player could not know. Ctrl-C stops it.
 
     >>> game = nl.Game(seed=7, discs=3)
     >>> game.play_out("greedy", seed=0)
@@ -198,28 +300,31 @@ def review(
         game: The game, which does not change.
         search: It rates each position, with its budget. Without it, ``Search()`` does.
         seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
-        progress: Whether to show a progress bar.
+        progress: Whether to show a progress bar, or a ``function(done, total)`` to call.
+        stop: An event that cancels the review, from any thread.
 
     Raises:
+        concurrent.futures.CancelledError: ``stop`` is set.
         SetupError: The seed is out of range.
         BackendError: The Rust extension is missing.
     """
     game, seed = _without_secrets(checks.instance("game", game, Game)), checks.seed_or_random(seed)
     search = Search() if search is None else checks.instance("search", search, Search)
-    positions, outlooks = game.positions(), []
-    with progress_bar(len(positions), progress, "positions") as advance:
-        for position, move in zip_longest(positions, game.history):
-            cancellation.check()
-            outlooks.append(_outlook(position, move, search, seed))
+    tables, outlooks, stop = game.positions(), [], checked_stop(stop)
+    with progress_bar(len(tables), progress, "positions") as advance, cancellation.until(stop):
+        for pair in verdicts.Judge(search, seed).backward(tables, game.history):
+            outlooks.append(pair)
             advance(1)
-    moves, luck = [], []
-    for event, before, after in zip(game.events(), outlooks, outlooks[1:], strict=False):
-        assert before.best is not None
-        luck.append(_luck(before.expected, after.chances) if event.drawn else ())
-        own = luck[-1][event.player] if event.drawn else 0.0
-        moves.append(ReviewedMove(event.player, event.move, before.best, before.loss, own))
-    chances = tuple(outlook.chances for outlook in outlooks)
-    return Review._load(game, seed, tuple(moves), chances, tuple(luck))
+    if len(outlooks) < len(tables):
+        raise CancelledError("the review was stopped")
+    outlooks.reverse()
+    chances, moves, lucks = tuple(best.chances for _, best in outlooks), [], []
+    for index, event in enumerate(game.events()):
+        played, best = outlooks[index]
+        loss = verdicts.gain(played.chances, best.chances)[event.player]
+        lucks.append(verdicts.gain(played.chances, chances[index + 1]) if event.drawn else ())
+        moves.append(_reviewed(tables[index], played.line, best.line, loss, lucks[-1]))
+    return Review._of(game, seed, moves, chances, tuple(lucks))
 
 
 def _without_secrets(game: Game) -> Game:
@@ -228,49 +333,3 @@ def _without_secrets(game: Game) -> Game:
     if names := game._names_to_show():
         copy.metadata["names"] = names
     return copy
-
-
-class _Outlook(NamedTuple):
-    """A position, and the move that was played in it, if any."""
-
-    #: Its row of `Review.chances`.
-    chances: Row
-    best: Move | None = None
-    loss: float = 0.0
-    #: The row that the move promised, before any draw.
-    expected: Row = ()
-
-
-def _outlook(position: Position, move: Move | None, search: Search, seed: int) -> _Outlook:
-    if position.score is not None:
-        return _Outlook((float(position.score),))
-    if position.is_over:
-        return _Outlook(
-            tuple(float(seat == position.winner) for seat in range(position.num_players))
-        )
-    stream = Stream(rng.output(seed, position.key()))
-    if position.num_players == 1:
-        return _solo_outlook(position, move, search, stream)
-    rows = {each.move: tuple(row) for each, row in search._rate_with_chances(position, stream)}
-    best, mover = next(iter(rows)), position.current_player
-    played = rows[move or best]
-    return _Outlook(rows[best], best, rows[best][mover] - played[mover], played)
-
-
-def _solo_outlook(
-    position: Position, move: Move | None, search: Search, stream: Stream
-) -> _Outlook:
-    (best, value), loss = search.analyze(position, stream)[0], 0.0
-    if move is not None and move != best:
-        # A search of all moves hardly plans after a poor one, which then looks worse than it is.
-        pair = {each.move: each.value for each in search.rate(position, stream, moves=[best, move])}
-        best = next(iter(pair))
-        loss = pair[best] - pair[move]
-    return _Outlook((-value,), best, loss, (loss - value,))
-
-
-def _luck(expected: Row, after: Row) -> Row:
-    """What a draw brought each player. In solo a lower score is the better one."""
-    if len(after) == 1:
-        return (expected[0] - after[0],)
-    return tuple(now - then for then, now in zip(expected, after, strict=True))

@@ -1,4 +1,4 @@
-"""Cancelling the threads of a run that nobody waits for. Ctrl-C reaches the main thread alone."""
+"""Cancelling work in any thread. Ctrl-C reaches the main thread alone."""
 
 import contextlib
 import functools
@@ -27,6 +27,17 @@ def watching(cancelled: threading.Event) -> Iterator[None]:
         yield
     finally:
         _local.events = outer
+
+
+@contextlib.contextmanager
+def until(stop: threading.Event | None) -> Iterator[None]:
+    """Leaves the block in silence at a `check`, once the event is set."""
+    try:
+        with contextlib.nullcontext() if stop is None else watching(stop):
+            yield
+    except Cancelled:
+        # The work around the block may be cancelled too.
+        check()
 
 
 def check() -> None:

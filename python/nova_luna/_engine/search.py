@@ -1,33 +1,43 @@
 """The search, which only the extension has."""
 
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, TypeAlias, cast
 
 from nova_luna._engine import backends
 from nova_luna._engine.protocol import Engine
 from nova_luna._values.deck import Deck
 from nova_luna._values.errors import IllegalMoveError
 from nova_luna._values.moves import Move, move_of
+from nova_luna._values.reports import Rating
+
+#: Ratings, each with every seat's chance after its move. Solo has none of those.
+Rows: TypeAlias = list[tuple[Rating, list[float]]]
 
 OVER = "the game is over, so there is no move to choose"
 
 
 class Searcher(Protocol):
+    DEFAULT_ITERATIONS: int
+
     def analyze(
         self, game: Any, iterations: int | None, seconds: float | None, workers: int, seed: int
     ) -> list[tuple[int, float]]: ...
     def rate(
         self,
         game: Any,
-        moves: list[int],
+        moves: list[int] | None,
         iterations: int | None,
         seconds: float | None,
         workers: int,
         seed: int,
-    ) -> list[tuple[float, bool, list[int], list[float]]]: ...
+    ) -> list[tuple[float, bool, tuple[Move, ...], list[float]]]: ...
 
 
 def _extension() -> Searcher:
     return cast(Searcher, backends.rust())
+
+
+def default_iterations() -> int:
+    return _extension().DEFAULT_ITERATIONS
 
 
 def analyze(
@@ -39,28 +49,27 @@ def analyze(
     workers: int = 1,
 ) -> list[tuple[Move, float]]:
     """The legal moves, best first, each with the search's value."""
-    values = _extension().analyze(_unfinished(engine, deck), iterations, seconds, workers, bits)
+    values = _extension().analyze(unfinished(engine, deck), iterations, seconds, workers, bits)
     return [(move_of(packed), value) for packed, value in values]
 
 
 def rate(
-    engine: Engine,
-    deck: Deck,
-    moves: list[Move],
+    position: Engine,
+    moves: list[Move] | None,
     bits: int,
+    workers: int,
     iterations: int | None,
     seconds: float | None,
-    workers: int,
-) -> list[tuple[float, bool, tuple[Move, ...], list[float]]]:
-    """For each legal move named, best first: its value, proof, line, and each seat's chance."""
-    position, packed = _unfinished(engine, deck), [move._packed for move in moves]
+) -> Rows:
+    """Rates the legal moves named, or all, of what `unfinished` has returned. Best first."""
+    packed = None if moves is None else [move._packed for move in moves]
     rows = _extension().rate(position, packed, iterations, seconds, workers, bits)
     return [
-        (value, proven, tuple(map(move_of, line)), chances) for value, proven, line, chances in rows
+        (Rating(line[0], value, proven, line), chances) for value, proven, line, chances in rows
     ]
 
 
-def _unfinished(engine: Engine, deck: Deck) -> Engine:
+def unfinished(engine: Engine, deck: Deck) -> Engine:
     position = backends.position_on("rust", engine.position(), deck)
     if position.is_over:
         raise IllegalMoveError(OVER)

@@ -1,10 +1,15 @@
 """The bot that searches, and rates moves."""
 
+import functools
+import itertools
 import random
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from nova_luna._engine import backends, search
+from nova_luna._engine import backends, cancellation, search
 from nova_luna._game import referee, visible
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
@@ -12,6 +17,14 @@ from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
 from nova_luna._values.moves import Move, as_move
 from nova_luna._values.reports import Rating
+
+#: Each search of `deepen` has this many times the budget of the one before.
+GROWTH = 4
+#: The least budget of its first search, in iterations and in seconds.
+FIRST_ITERATIONS, FIRST_SECONDS = 16, 0.0005
+
+#: Rates some moves of one position, given the iterations or the seconds.
+Rater: TypeAlias = Callable[[int | None, float | None], search.Rows]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,40 +99,95 @@ class Search:
         rng: random.Random | None = None,
         *,
         moves: Iterable[Move | str] | None = None,
+        stop: threading.Event | None = None,
     ) -> list[Rating]:
         """A rating for every legal move, or for each of ``moves``, best first.
 
-        Most of the budget goes to the best moves, and a poor one is valued by how far it fell
-        behind them. The moves named share the whole budget, and one named twice is rated once.
+        The search spends little time on poor moves, so their values are rough. To rate one
+        closely, name it in ``moves``.
 
-        >>> game = nl.Game(seed=7)
-        >>> len(nl.bots.Search().rate(game)) == len(game.legal_moves())
-        True
-        >>> [rating.move for rating in nl.bots.Search().rate(game, moves=["5@0,0"])]
+        >>> [rating.move for rating in nl.bots.Search().rate(nl.Game(seed=7), moves=["5@0,0"])]
         [Place(5, 0, 0)]
+
+        Args:
+            moves: They share the whole budget. One that is named twice is rated once.
+            stop: Once it is set, the search returns its ratings so far, of every move. With it,
+                the search works in the steps of :meth:`deepen`.
 
         Raises:
             IllegalMoveError: The game is over, or the rules refuse one of the moves.
             SetupError: ``moves`` is empty.
         """
-        return [rating for rating, _ in self._rate_with_chances(game, rng, moves)]
+        rater = self._rater(game, rng, moves)
+        if checked_stop(stop) is None:
+            return [rating for rating, _ in rater(self.iterations, self.seconds)]
+        *_, last = self._steps(rater, stop)
+        return last
 
-    def _rate_with_chances(
+    def deepen(
+        self,
+        game: Game | Position,
+        rng: random.Random | None = None,
+        *,
+        stop: threading.Event | None = None,
+    ) -> Iterator[list[Rating]]:
+        """Lists like that of :meth:`rate`, each from more work, until the budget is spent.
+
+        The first comes at once, and each later one takes about four times as long. With a budget
+        in iterations, the last is what :meth:`rate` gives. All are for the position at the call.
+
+        >>> for ratings in nl.bots.Search(iterations=1000).deepen(nl.Game(seed=7)):
+        ...     print(len(ratings), "moves rated")
+        3 moves rated
+        3 moves rated
+        3 moves rated
+
+        Args:
+            stop: Once it is set, the iterator ends, even in the middle of a search.
+
+        Raises:
+            IllegalMoveError: The game is over.
+        """
+        steps = self._steps(self._rater(game, rng), checked_stop(stop))
+        return itertools.takewhile(lambda _: stop is None or not stop.is_set(), steps)
+
+    def _rater(
         self,
         game: Game | Position,
         rng: random.Random | None,
         moves: Iterable[Move | str] | None = None,
-    ) -> list[tuple[Rating, list[float]]]:
-        """Each rating, with every seat's chance after its move. Solo has none of those."""
-        engine = visible.checked(game)._engine.copy()
-        named = engine.legal_moves() if moves is None else _named(moves)
-        for move in named:
+    ) -> Rater:
+        engine, deck = visible.checked(game)._engine.copy(), game.deck
+        named = None if moves is None else _named(moves)
+        for move in named or ():
             game._require_legal(move, engine)
-        budget = self.iterations, self.seconds, self.workers
-        rows = search.rate(engine, game.deck, named, referee.bits(rng), *budget)
-        return [
-            (Rating(line[0], value, proven, line), chances) for value, proven, line, chances in rows
-        ]
+        position, bits = search.unfinished(engine, deck), referee.bits(rng)
+        return functools.partial(search.rate, position, named, bits, self.workers)
+
+    def _steps(self, rater: Rater, stop: threading.Event | None) -> Iterator[list[Rating]]:
+        """Ever longer searches. The first is so short that `stop` does not apply to it."""
+        budgets = [self.seconds or self.iterations or search.default_iterations()]
+        while budgets[0] >= GROWTH * (FIRST_SECONDS if self.seconds else FIRST_ITERATIONS):
+            budgets.insert(0, budgets[0] / GROWTH if self.seconds else budgets[0] // GROWTH)
+        spent = 0.0
+        for step, budget in enumerate(budgets):
+            if self.seconds and spent >= budget:
+                continue
+            started, rows = time.perf_counter(), None
+            with cancellation.until(stop if step else None):
+                cancellation.check()
+                rows = rater(None, budget - spent) if self.seconds else rater(int(budget), None)
+            if rows is None:
+                return
+            spent += time.perf_counter() - started
+            yield [rating for rating, _ in rows]
+
+
+def checked_stop(stop: threading.Event | None) -> threading.Event | None:
+    """The event of a process or of `asyncio` will do too."""
+    if stop is not None and not hasattr(stop, "is_set"):
+        raise checks.wrong_type("stop", "a threading.Event", stop)
+    return stop
 
 
 def _named(moves: Iterable[Move | str]) -> list[Move]:

@@ -7,8 +7,9 @@ use pyo3::prelude::*;
 use crate::convert::invalid;
 use crate::hooks;
 
-/// Taking the GIL can wait for other threads, so signals are checked no more often than this.
-const INTERVAL: Duration = Duration::from_millis(50);
+/// Taking the GIL can wait for other threads, so signals are checked no more often than this. It is
+/// also how long a `stop` event may go unnoticed.
+const INTERVAL: Duration = Duration::from_millis(15);
 
 /// Runs `work`, which gives up with `None` once the function that it is handed returns true.
 pub fn interruptible<T: Send>(
@@ -28,7 +29,7 @@ pub fn interruptible<T: Send>(
     })
 }
 
-/// Fails after Ctrl-C: in the main thread by its signal, and in a run's thread by its hook.
+/// Fails after Ctrl-C: in the main thread by its signal, and in any thread by its hook.
 fn check(py: Python<'_>) -> PyResult<()> {
     py.check_signals()?;
     hooks::get(py)?.check_cancelled.call0(py).map(drop)

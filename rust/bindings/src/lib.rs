@@ -31,5 +31,7 @@ mod _native {
     };
 
     #[pymodule_export]
+    const DEFAULT_ITERATIONS: u64 = nova_luna::search::DEFAULT_ITERATIONS;
+    #[pymodule_export]
     const PHASE_DISCS: u8 = nova_luna::PHASE_DISCS;
 }

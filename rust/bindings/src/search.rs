@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use nova_luna::search::{Budget, DEFAULT_ITERATIONS, Rating, Search};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::convert::{PlacedRow, invalid, placed_rows};
 use crate::deck::Deck;
@@ -37,28 +38,30 @@ pub fn analyze(
     Ok(values.into_iter().map(|(chosen, value)| (pack(chosen), value)).collect())
 }
 
-/// A value, whether it is proven, the packed line, and each player's chance.
-type RatingRow = (f64, bool, Vec<i64>, Vec<f64>);
+/// A value, whether it is proven, the line, and each player's chance.
+type RatingRow<'py> = (f64, bool, Bound<'py, PyTuple>, Vec<f64>);
 
-/// A rating for each packed move, best first.
+/// A rating for each packed move, or for each legal one, best first.
 #[pyfunction]
-pub fn rate(
-    game: &Bound<'_, Game>,
-    moves: Vec<i64>,
+pub fn rate<'py>(
+    game: &Bound<'py, Game>,
+    moves: Option<Vec<i64>>,
     iterations: Option<u64>,
     seconds: Option<f64>,
     workers: usize,
     seed: u64,
-) -> PyResult<Vec<RatingRow>> {
+) -> PyResult<Vec<RatingRow<'py>>> {
     let (search, position) = (search(iterations, seconds, workers)?, game.get().lock().position());
-    let moves = Vec::from_iter(moves.into_iter().map(unpack));
+    let (py, deck) = (game.py(), &game.get().deck);
+    let moves =
+        moves.map_or_else(|| position.legal_moves(), |all| all.into_iter().map(unpack).collect());
     let rate =
         |stop: &mut dyn FnMut() -> bool| search.rate(&position, &moves, seed, stop).transpose();
-    let ratings = interruptible(game.py(), rate)?.map_err(invalid)?;
+    let ratings = interruptible(py, rate)?.map_err(invalid)?;
     let row = |Rating { value, proven, line, chances, .. }| {
-        (value, proven, line.into_iter().map(pack).collect(), chances)
+        Ok((value, proven, deck.moves.list(py, &deck.tiles, line)?.to_tuple(), chances))
     };
-    Ok(ratings.into_iter().map(row).collect())
+    ratings.into_iter().map(row).collect()
 }
 
 /// The best display found for a deck's tiles, and whether it is proven to be the best.

@@ -1,73 +1,127 @@
 """What a review adds to the page that steps through a game."""
 
+from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 
 from nova_luna._render import prose, svg
 from nova_luna._render.page import Notes
+from nova_luna._render.pieces import SIDE, draw_tile
 from nova_luna._render.review import picture
-from nova_luna._render.review.report import HEADINGS, NO_LOSS, Report
+from nova_luna._render.review.report import HEADINGS, NO_ERROR, Report, Verdict
 from nova_luna._values.moves import Place
+from nova_luna._values.reports import Event
+from nova_luna._values.words import counted
 
-#: The room for a name, in units of the font's size.
-_NAME = 16
+#: Marks the move that was played. The better one is a preview, and has the color of those.
+_ORANGE = "#ff9d42"
 
 
 def notes(report: Report) -> Notes:
-    """The position before a costly move shows the better one as a ghost."""
+    """The position before a costly move shows the better one as a preview."""
     costly = filter(report.is_costly, report.verdicts)
     previews = {each.number - 1: each.best for each in costly if isinstance(each.best, Place)}
     template = Template(files(__package__).joinpath("aside.html").read_text(encoding="utf-8"))
     aside = template.substitute(
-        chart=_chart(report), cards="\n".join(_card(report, player) for player in report.players)
+        cards="\n".join(_card(report, player) for player in report.players),
+        chart=_chart(report),
+        moves=_rows(report, report.verdicts),
+        verdicts="\n".join(_verdict(report, verdict) for verdict in report.verdicts),
+        played=_ORANGE,
+        better=svg.PINK,
     )
-    remarks = {step: _remark(report, step) for step in range(len(report.chances))}
-    return Notes(remarks, previews, aside)
+    return Notes({each.number: _luck(report, each) for each in report.draws}, previews, aside)
 
 
-def _remark(report: Report, step: int) -> str:
-    """The luck of the draw that led to a position, and the verdict on the move that follows."""
-    said, unit = [], " points" * report.is_solo
-    if step and (last := report.verdicts[step - 1]).luck:
-        luck = report.amount(last.luck[last.player], "+") + unit
-        said.append(f"That draw is worth {luck} to {report.name(last.player, _NAME)}.")
-    for verdict in report.verdicts[step : step + 1]:
-        who, value = report.name(verdict.player, _NAME), report.chances[step][verdict.player]
-        if report.is_solo:
-            said.append(f"{who} expects a score of {report.amount(value)},")
-        else:
-            said.append(f"{who} has a chance of {prose.chance(value)},")
-        said.append(f"and next plays {verdict.move},")
-        if report.is_costly(verdict):
-            ghost = ", shown in pink" * isinstance(verdict.best, Place)
-            loss = report.amount(verdict.loss) + unit
-            said.append(f"which loses {loss}. Better is {verdict.best}{ghost}.")
-        else:
-            said.append(f"which loses {'next to ' * bool(verdict.loss)}nothing.")
-    return " ".join(said)
+def _luck(report: Report, verdict: Verdict) -> str:
+    luck = report.amount_in_words(verdict.luck[verdict.player], "+")
+    return f"That draw is worth {luck} to {report.name(verdict.player)}."
 
 
 def _chart(report: Report) -> str:
     """The script moves the cursor over the plot."""
     chart = picture.draw_chart(report, picture.CARD_WIDTH)
     width, height = chart.width - picture.LEFT - picture.RIGHT, picture.BOTTOM - picture.TOP
-    plot = svg.box(picture.LEFT, picture.TOP, width, height, id="plot", fill="none")
-    cursor = svg.box(picture.LEFT - 1, picture.TOP, 2, height, id="cursor", fill=svg.PINK)
+    plot = svg.box(picture.LEFT, picture.TOP, width, height, data_part="plot", fill="none")
+    cursor = svg.box(picture.LEFT - 1, picture.TOP, 2, height, data_part="cursor", fill=svg.PINK)
     return svg.document(chart._replace(body=chart.body + plot + cursor), report.measure)
 
 
 def _card(report: Report, player: int) -> str:
-    def spans(cells: tuple[str, ...]) -> str:
+    seat = f'<b style="background:{picture.COLORS[player]}">{player}</b>'
+    name, grade = escape(report.name(player)), f"<span>Accuracy {report.grade(player)}</span>"
+    errors = _rows(report, report.errors(player)) or f"<p>{NO_ERROR}</p>"
+    return (
+        f"<section><h2>{seat} {name} {grade}</h2><p>{report.summary(player)}</p>{errors}</section>"
+    )
+
+
+def _rows(report: Report, verdicts: Sequence[Verdict]) -> str:
+    """A button for each move, with an edge in the color of its player."""
+
+    def spans(cells: Sequence[str]) -> str:
         return " ".join(f"<span>{cell}</span>" for cell in cells)
 
-    rows = [
-        f'<button data-step="{verdict.number - 1}">{spans(report.cells(verdict))}</button>'
-        for verdict in report.costliest(player)
-    ]
-    moves = f"<div>{spans(HEADINGS)}</div>{''.join(rows)}" if rows else f"<p>{NO_LOSS}</p>"
-    seat = f'<b style="background:{picture.COLORS[player]}">{player}</b>'
-    heading = f"<h2>{seat} {escape(report.name(player, _NAME))}</h2>"
-    return (
-        f'<section data-seat="{player}">{heading}<p>{report.summary(player)}</p>{moves}</section>'
+    buttons = "".join(
+        f'<button data-step="{each.number - 1}" style="--seat:{picture.COLORS[each.player]}">'
+        f"{spans(report.cells(each))}</button>"
+        for each in verdicts
     )
+    return buttons and f'<div class="headings">{spans(HEADINGS)}</div>{buttons}'
+
+
+def _verdict(report: Report, verdict: Verdict) -> str:
+    """All that is said of a move, with the position before it."""
+    step, player, is_costly = verdict.number - 1, verdict.player, report.is_costly(verdict)
+    title = f"Move {verdict.number}: {report.name(player)} plays {verdict.move}"
+    chance = report.chances[step][player]
+    if report.is_solo:
+        measure, before, after = (
+            "expected score",
+            *map(report.amount, (chance, chance + verdict.loss)),
+        )
+    else:
+        measure, before, after = "chance", *map(prose.chance, (chance, chance - verdict.loss))
+    if is_costly:
+        loss = f"loses {report.amount_in_words(verdict.loss)}"
+        loss = f"{verdict.label.capitalize()}: it {loss}" if verdict.label else f"It {loss}"
+        words = f"{loss}, and takes the {measure} from {before} to {after}. {verdict.reason}"
+    elif verdict.loss:
+        words = f"It loses next to nothing. The {measure} is {after}."
+    else:
+        words = f"{verdict.reason} The {measure} is {after}."
+    lines = _line(report, "Played", verdict.line)
+    if is_costly:
+        lines += _line(report, "Better", verdict.best_line)
+    return (
+        f'<article data-verdict="{step}" data-seat="{player}" hidden><h2>{escape(title)}</h2>'
+        f"<p>{escape(words)}</p>{lines}{_played_tile(report, verdict)}</article>"
+    )
+
+
+def _line(report: Report, name: str, events: Sequence[Event]) -> str:
+    def item(event: Event) -> str:
+        who = "" if report.is_solo else f"{escape(report.name(event.player))} "
+        discs = f" ({counted(event.discs_placed, 'disc')})" if event.discs_placed else ""
+        return (
+            f'<span style="--seat:{picture.COLORS[event.player]}">{who}{event.move}{discs}</span>'
+        )
+
+    return f'<p class="line"><b class="{name.lower()}">{name}</b> {" ".join(map(item, events))}</p>'
+
+
+def _played_tile(report: Report, verdict: Verdict) -> str:
+    """The script lays this on the table. On the cell of the better move, it shrinks to a corner."""
+    move, best = verdict.move, verdict.best
+    if not isinstance(move, Place):
+        return ""
+    frame = svg.box(-2, -2, SIDE + 4, SIDE + 4, rx=11, fill="none", stroke=_ORANGE, stroke_width=5)
+    body = svg.element("g", draw_tile(report.deck[move.tile_id]), opacity=0.85) + frame
+    if (
+        report.is_costly(verdict)
+        and isinstance(best, Place)
+        and (best.x, best.y) == (move.x, move.y)
+    ):
+        body = svg.moved(body, 0.6 * SIDE, 0.6 * SIDE, 0.6)
+    return f'<svg data-on="{move.x},{move.y}">{svg.element("g", body)}</svg>'

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from nova_luna._render import svg
-from nova_luna._render.review.report import COSTLIEST, HEADINGS, NO_LOSS, Report, round_steps
+from nova_luna._render.review.report import HEADINGS, NO_ERROR, Report, round_steps
 from nova_luna._render.svg import LIGHT, LINE, MUTED, Picture, box, circle, element, moved, text
 from nova_luna._render.table import GAP, headline
 
 #: By seat. People who confuse red and green can tell them apart too.
 COLORS = ("#5cb8ff", "#ffab40", "#f2f4ff", "#c77dbb")
-CARD_WIDTH, _CARD_HEIGHT = 380, 96 + 24 * COSTLIEST
+#: How many of a player's errors a card lists.
+_COSTLIEST = 3
+CARD_WIDTH, _CARD_HEIGHT = 380, 96 + 24 * _COSTLIEST
 #: The margins of the plot, and its height.
 LEFT, RIGHT, TOP, _PLOT = 52, 24, 44, 180
 #: The height of the longest bar of loss or luck, and where those bars stand.
@@ -58,7 +60,7 @@ def _label(words: str, y: float) -> str:
 
 
 def _draw_lines(report: Report, step: float) -> Iterator[str]:
-    """Each line has a dot after its player's costliest moves, and their seat if there is room."""
+    """Each line has a dot after its player's errors, and their seat if there is room."""
     axis = report.axis()
     ends = [TOP + _PLOT * axis.depth(value) for value in report.chances[-1]]
     for player in report.players:
@@ -70,7 +72,7 @@ def _draw_lines(report: Report, step: float) -> Iterator[str]:
         spelled = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         stroke = {"stroke": color, "stroke_width": "2.2", "stroke_linejoin": "round"}
         yield element("polyline", points=spelled, fill="none", **stroke)
-        for verdict in report.costliest(player):
+        for verdict in report.errors(player):
             yield circle(*points[verdict.number], 5, fill=color, stroke=svg.PANEL)
         if sum(abs(end - ends[player]) < 18 for end in ends) == 1:
             yield _draw_seat(player, *points[-1], 9)
@@ -95,19 +97,22 @@ def _draw_seat(player: int, x: float, y: float, radius: float) -> str:
 
 
 def _draw_card(report: Report, player: int) -> str:
-    name = report.name(player, (CARD_WIDTH - 60) / 17)
+    name = report.name(player, (CARD_WIDTH - 170) / 17)
     parts = [
         box(0, 0, CARD_WIDTH, _CARD_HEIGHT, rx=12, fill=svg.PANEL),
         _draw_seat(player, 25, 24, 11),
         text(name, 46, 24, 17, LIGHT, font_weight=700, text_anchor="start"),
-        text(report.summary(player), GAP, 51, 14, MUTED, text_anchor="start"),
+        text(
+            f"Accuracy {report.grade(player)}", CARD_WIDTH - GAP, 24, 17, LIGHT, text_anchor="end"
+        ),
+        text(report.summary(player), GAP, 51, 13, MUTED, text_anchor="start"),
     ]
-    rows = [report.cells(verdict) for verdict in report.costliest(player)]
+    rows = [report.cells(verdict) for verdict in report.errors(player)[:_COSTLIEST]]
     if not rows:
-        return "".join(parts) + text(NO_LOSS, GAP, 80, 15, LIGHT, text_anchor="start")
-    columns = (GAP, "start"), (74, "start"), (194, "start"), (CARD_WIDTH - GAP, "end")
+        return "".join(parts) + text(NO_ERROR, GAP, 80, 15, LIGHT, text_anchor="start")
+    columns = (GAP, "start"), (58, "start"), (148, "start"), (276, "end"), (286, "start")
     for index, cells in enumerate([HEADINGS, *rows]):
-        size, ink = (15, LIGHT) if index else (13, MUTED)
+        size, ink = (14, LIGHT) if index else (13, MUTED)
         for cell, (x, anchor) in zip(cells, columns, strict=True):
             parts.append(text(cell, x, 78 + 24 * index, size, ink, text_anchor=anchor))
     return "".join(parts)

@@ -7,24 +7,40 @@ from typing import NamedTuple
 
 from nova_luna._render.scene import Scene
 from nova_luna._render.widths import fitted
+from nova_luna._values.deck import Deck
 from nova_luna._values.moves import Move
+from nova_luna._values.reports import Event
 from nova_luna._values.words import counted, player_name
 
-#: How many of each player's moves are listed.
-COSTLIEST = 3
-HEADINGS = ("move", "played", "better", "loss")
-NO_LOSS = "No costly move."
+#: The room for a name, in units of the font's size.
+NAME = 16
+HEADINGS = ("move", "played", "better", "loss", "")
+NO_ERROR = "No errors."
 
 
 class Verdict(NamedTuple):
     #: From 1. The move leads from position `number - 1` to position `number`.
     number: int
-    player: int
-    move: Move
-    best: Move
+    #: The move and the play expected after it, and the same for the best move.
+    line: Sequence[Event]
+    best_line: Sequence[Event]
     loss: float
+    label: str | None
     #: What the draw after it brought each player. It is empty without a draw.
     luck: Sequence[float]
+    reason: str
+
+    @property
+    def player(self) -> int:
+        return self.line[0].player
+
+    @property
+    def move(self) -> Move:
+        return self.line[0].move
+
+    @property
+    def best(self) -> Move:
+        return self.best_line[0].move
 
 
 class Axis(NamedTuple):
@@ -43,9 +59,11 @@ class Axis(NamedTuple):
 class Report(NamedTuple):
     #: The table after the last move.
     scene: Scene
+    deck: Deck
     verdicts: Sequence[Verdict]
     #: For each position: each player's chance to win, or in solo the expected score.
     chances: Sequence[Sequence[float]]
+    accuracy: Sequence[float | None]
 
     @property
     def players(self) -> range:
@@ -63,7 +81,7 @@ class Report(NamedTuple):
     def measure(self) -> str:
         return "Expected score" if self.is_solo else "Chance to win"
 
-    def name(self, player: int, room: float) -> str:
+    def name(self, player: int, room: float = NAME) -> str:
         """Within a width in units of the font's size."""
         return fitted(player_name(player, self.scene.names), room)
 
@@ -71,12 +89,22 @@ class Report(NamedTuple):
         """A chance, or points in solo. A `sign` of "+" marks a gain."""
         return f"{value:{sign}z.1f}" if self.is_solo else f"{value:{sign}z.0%}"
 
+    def amount_in_words(self, value: float, sign: str = "") -> str:
+        return self.amount(value, sign) + (" points" if self.is_solo else "")
+
     def is_costly(self, verdict: Verdict) -> bool:
         return self.amount(verdict.loss) != self.amount(0)
 
-    def costliest(self, player: int) -> list[Verdict]:
-        costly = filter(self.is_costly, self.of(player))
-        return sorted(costly, key=lambda verdict: -verdict.loss)[:COSTLIEST]
+    def errors(self, player: int) -> list[Verdict]:
+        """The moves with a label, the costliest first."""
+        return sorted((v for v in self.of(player) if v.label), key=lambda verdict: -verdict.loss)
+
+    def labelled(self, player: int, label: str) -> int:
+        return sum(verdict.label == label for verdict in self.of(player))
+
+    def grade(self, player: int) -> str:
+        accuracy = self.accuracy[player]
+        return "-" if accuracy is None else f"{accuracy:.0f}"
 
     def of(self, player: int) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.player == player]
@@ -85,21 +113,22 @@ class Report(NamedTuple):
     def draws(self) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.luck]
 
-    def loss(self, player: int) -> float:
-        return math.fsum(verdict.loss for verdict in self.of(player))
-
     def luck(self, player: int) -> float:
         """That of all draws, whoever's move they followed."""
         return math.fsum(verdict.luck[player] for verdict in self.draws)
 
     def summary(self, player: int) -> str:
-        loss, luck = self.amount(self.loss(player)), self.amount(self.luck(player), "+")
-        moves, draws = counted(len(self.of(player)), "move"), counted(len(self.draws), "draw")
-        return f"Loss {loss} in {moves}, luck {luck} in {draws}"
+        plurals = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
+        counts = [(self.labelled(player, one), one, more) for one, more in plurals.items()]
+        errors = [f"{count} {one if count == 1 else more}" for count, one, more in counts if count]
+        return ", ".join([*errors, f"luck {self.amount(self.luck(player), '+')}"])
 
-    def cells(self, verdict: Verdict) -> tuple[str, str, str, str]:
-        """A row under `HEADINGS`."""
-        return str(verdict.number), str(verdict.move), str(verdict.best), self.amount(verdict.loss)
+    def cells(self, verdict: Verdict) -> tuple[str, str, str, str, str]:
+        """The number, the move, the better one, the loss and the label."""
+        if not self.is_costly(verdict):
+            return str(verdict.number), str(verdict.move), "", "", ""
+        moves = str(verdict.move), str(verdict.best)
+        return str(verdict.number), *moves, self.amount(verdict.loss), verdict.label or ""
 
     def axis(self) -> Axis:
         if not self.is_solo:

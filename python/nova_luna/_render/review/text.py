@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from nova_luna._render import lines, text
-from nova_luna._render.review.report import HEADINGS, NO_LOSS, Report
+from nova_luna._render.review.report import HEADINGS, NO_ERROR, Report, Verdict
 from nova_luna._render.text import PLAIN, Style
 
+_WIDTH = 80
 #: The most columns of a chart.
 _COLUMNS = 70
 #: For the top, the middle and the bottom of a row.
@@ -17,23 +18,35 @@ def review_text(report: Report, seed: int, style: Style = PLAIN) -> str:
     scene, names = report.scene, text.names(report.scene, style)
     outcome = f"{names[scene.winner]} won" if scene.winner is not None else "unfinished"
     totals = [(names[player], *_totals(report, player)) for player in report.players]
-    costliest = [
-        (names[player], *report.cells(verdict))
-        for player in report.players
-        for verdict in report.costliest(player)
-    ]
     blocks = [
         [f"{report.title}, seed {seed}: {scene.status if report.is_solo else outcome}"],
+        _table([("player", "accuracy", "blunders", "mistakes", "inaccuracies", "luck"), *totals]),
+        *(list(_errors(report, player, names[player])) for player in report.players),
         list(_charts(report, names)),
-        _table([("player", "moves", "loss", "luck"), *totals]),
-        _table([("player", *HEADINGS), *costliest]) if costliest else [NO_LOSS],
     ]
+    if report.verdicts:
+        moves = [(names[each.player], *_cells(report, each)) for each in report.verdicts]
+        blocks.append(_table([("player", *HEADINGS, "luck"), *moves]))
     return "\n\n".join(map("\n".join, blocks))
 
 
-def _totals(report: Report, player: int) -> tuple[str, str, str]:
-    loss, luck = report.amount(report.loss(player)), report.amount(report.luck(player), "+")
-    return str(len(report.of(player))), loss, luck
+def _totals(report: Report, player: int) -> tuple[str, ...]:
+    counts = [str(report.labelled(player, label)) for label in ("blunder", "mistake", "inaccuracy")]
+    return report.grade(player), *counts, report.amount(report.luck(player), "+")
+
+
+def _errors(report: Report, player: int, name: str) -> Iterator[str]:
+    errors = report.errors(player)
+    yield f"Errors of {name}" if errors else f"{name}: {NO_ERROR}"
+    for each in errors:
+        loss = report.amount_in_words(each.loss)
+        yield f"  Move {each.number}, {each.move}: {each.label}, loses {loss}"
+        yield from lines.wrap(each.reason, _WIDTH, " " * 4)
+
+
+def _cells(report: Report, verdict: Verdict) -> tuple[str, ...]:
+    luck = report.amount(verdict.luck[verdict.player], "+") if verdict.luck else ""
+    return *report.cells(verdict), luck
 
 
 def _charts(report: Report, names: Sequence[str]) -> Iterator[str]:
@@ -59,6 +72,6 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
     return [
         name
         + " " * (widths[0] - lines.width(name))
-        + "".join(cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=True))
+        + "".join(c.rjust(width + 2) for c, width in zip(cells, widths[1:], strict=True)).rstrip()
         for name, *cells in rows
     ]

@@ -71,6 +71,12 @@ impl Meter {
         Self::with(iterations as u64, self.time_left().map(|time| time / 100 * percent))
     }
 
+    /// Any number of iterations, in the time that is left and so many hundredths more, or `least`.
+    pub fn overtime(&self, percent: u32, least: Duration) -> Self {
+        let longer = |time: Duration| time.saturating_add(least.max(time / 100 * percent));
+        Self::with(u64::MAX, self.time_left().map(longer))
+    }
+
     /// One of so many `rounds` of what is left, for each of so many `sharers` at the same time.
     pub fn share(&self, rounds: u32, sharers: usize) -> Self {
         let iterations = self.unspent() / u64::from(rounds) / sharers as u64;

@@ -32,6 +32,7 @@ mod params;
 mod rating;
 mod solo;
 mod solver;
+mod symmetry;
 mod variations;
 
 pub use limits::Budget;
@@ -45,6 +46,7 @@ use crate::rules::state::State;
 use crate::rules::{Game, Move, Refusal};
 use limits::Meter;
 use parallel::Stop;
+use symmetry::{Canonical, order};
 
 /// A bot for 1 to 4 players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,30 +118,34 @@ impl Search {
         }
         let (meter, workers) = (Meter::start(self.budget), self.workers.max(1));
         let request = Request { moves, wants_lines, meter, workers, seed };
-        with_state!(&game.state, state => match state.table.solo {
-            Some(_) => solo::rate(&state.canonical(), request, stop),
-            None => multiplayer::rate(&state.canonical(), request, stop),
-        })
+        with_state!(&game.state, state => rate(&Canonical::of(state), request, stop))
     }
 }
 
-impl<M: Mask> State<M> {
-    /// A copy that has forgotten the order of placement. The evaluator sees only the first tasks
-    /// of a crowded display, and which those are must depend on the position alone.
-    fn canonical(&self) -> Self {
-        let mut state = self.clone();
-        for display in &mut state.displays {
-            let mut rest = Vec::from_iter(display.placed().map(|tile| (tile.id, tile.cell)));
-            rest.sort_unstable_by_key(|&(id, _)| id);
-            display.clear();
-            while let Some(next) = rest.iter().position(|&(_, cell)| display.grid.is_free(cell)) {
-                let (id, cell) = rest.remove(next);
-                display.place(&self.deck[id], cell);
-            }
+/// Searches one of each set of moves that a turn or a mirror makes equal, and rates them all alike.
+fn rate<M: Mask>(position: &Canonical<M>, request: Request, stop: Stop) -> Option<Vec<Rating>> {
+    let mut images = Vec::from_iter(request.moves.iter().map(|&m| (position.image(m), m)));
+    images.sort_by_key(|&((image, _), _)| order(image));
+    let mut distinct = Vec::from_iter(images.iter().map(|&((image, _), _)| image));
+    distinct.dedup();
+    let (state, request) = (&position.state, Request { moves: &distinct, ..request });
+    let found = match state.table.solo {
+        Some(_) => solo::rate(state, request, stop),
+        None => multiplayer::rate(state, request, stop),
+    };
+    let mut ratings = Vec::with_capacity(images.len());
+    for Rating { chosen: image, value, proven, line, chances } in found? {
+        let first = images.partition_point(|&((other, _), _)| order(other) < order(image));
+        for &((_, symmetry), chosen) in images[first..].iter().take_while(|each| each.0.0 == image)
+        {
+            let (line, chances) = (position.original(&line, symmetry), chances.clone());
+            ratings.push(Rating { chosen, value, proven, line, chances });
         }
-        state
     }
+    Some(ratings)
+}
 
+impl<M: Mask> State<M> {
     /// The unseen tiles in an order that depends on `seed` alone: all that a search knows of the pile.
     fn sampled_pile(&self, seed: u64) -> Pile {
         let mut pile = self.pile;

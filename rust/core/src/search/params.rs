@@ -10,6 +10,7 @@ pub const ITERATION: Duration = Duration::from_micros(5);
 
 /// The root of a search with two to four players.
 pub mod multiplayer {
+    use super::Duration;
     use super::plans::{Breadth, Widths};
 
     /// The most nodes in all trees that still grow, and the most bytes in all plans.
@@ -29,6 +30,9 @@ pub mod multiplayer {
     pub const SOLVER_PERCENT_BEFORE: u32 = 25;
     pub const SOLVER_PERCENT_AFTER: u32 = 22;
     pub const MAX_SOLVER_ITERATIONS: u64 = 1 << 20;
+    /// By how much the lines of proofs may overrun a budget of time, and the least that they may.
+    pub const LINES_PERCENT: u32 = 10;
+    pub const MIN_LINES_TIME: Duration = Duration::from_millis(4);
     /// The most tiles that a proof lets the winner take.
     pub const MAX_DEPTH: usize = 6;
     /// A best move this near to 0 or 1 ends the halving, and leaves the budget to the solver.
@@ -65,11 +69,11 @@ pub mod multiplayer {
     pub fn effort(iterations: u64) -> Effort {
         let scale = (iterations as f32).sqrt().sqrt().min(30.0);
         let scaled = |factor: f32| ((factor * scale) as usize).max(1);
-        let breadth = |drafts, cells| Breadth { drafts: scaled(drafts), cells: scaled(cells) };
+        let breadth = |entries, cells| Breadth { entries: scaled(entries), cells: scaled(cells) };
         let widths = Widths {
             best: breadth(0.55, 0.5),
-            drafts: breadth(0.75, 0.95),
-            drafts_after_draw: breadth(0.5, 0.5),
+            entries: breadth(0.75, 0.95),
+            entries_after_draw: breadth(0.5, 0.5),
         };
         Effort { field: ((1.6 * scale) as usize).clamp(4, 48), widths, step: scaled(1.1) as u64 }
     }
@@ -79,11 +83,11 @@ pub mod multiplayer {
 pub mod plans {
     use crate::search::eval::network::OUTPUT_SCALE;
 
-    /// What passes the sieves of one step.
+    /// What is left after each stage of pruning in one step.
     #[derive(Clone, Copy)]
     pub struct Breadth {
-        /// The drafts whose cells are ranked.
-        pub drafts: usize,
+        /// The entries whose cells are ranked.
+        pub entries: usize,
         /// The placements that are evaluated.
         pub cells: usize,
     }
@@ -93,20 +97,20 @@ pub mod plans {
     pub struct Widths {
         /// For the best display of a sequence.
         pub best: Breadth,
-        /// For the drafts of one that goes on, before a draw and after it.
-        pub drafts: Breadth,
-        pub drafts_after_draw: Breadth,
+        /// For the entries of one that goes on, before a draw and after it.
+        pub entries: Breadth,
+        pub entries_after_draw: Breadth,
     }
 
     // Self-play uses the rest, so a change there calls for new multiplayer weights.
     pub const SELF_PLAY: Widths = Widths {
-        best: Breadth { drafts: 2, cells: 2 },
-        drafts: Breadth { drafts: 2, cells: 4 },
-        drafts_after_draw: Breadth { drafts: 1, cells: 2 },
+        best: Breadth { entries: 2, cells: 2 },
+        entries: Breadth { entries: 2, cells: 4 },
+        entries_after_draw: Breadth { entries: 1, cells: 2 },
     };
-    /// What a draft promises for a tile, by each task and each dot of its fit.
-    pub const PROMISE_PER_TASK: usize = OUTPUT_SCALE as usize / 4;
-    pub const PROMISE_PER_DOT: usize = OUTPUT_SCALE as usize / 14;
+    /// An entry's lookahead bonus for a tile, by each task and each dot of its fit.
+    pub const LOOKAHEAD_PER_TASK: usize = OUTPUT_SCALE as usize / 4;
+    pub const LOOKAHEAD_PER_DOT: usize = OUTPUT_SCALE as usize / 14;
 }
 
 /// The tree below a move. Amounts of value are in logits.

@@ -2,7 +2,8 @@
 //! successive halving. Near the end of the game, the solver looks for a win before that, and proves
 //! what it can after it.
 
-mod drafts;
+mod beam;
+mod lines;
 mod plans;
 pub mod positions;
 mod root;
@@ -26,7 +27,7 @@ use root::RootMove;
 pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<Vec<Rating>> {
     let Request { moves, wants_lines, mut meter, workers, seed } = request;
     let (table, Effort { field, widths, step }) = (&state.table, effort(meter.iterations_left()));
-    let workers = workers.min(field);
+    let (workers, overtime) = (workers.min(field), meter.overtime(LINES_PERCENT, MIN_LINES_TIME));
     let settings = Settings { widths, max_bytes: MAX_CACHE_BYTES / workers, seed };
     let new_tools = || Positions::new(state, Evaluator::built_in(Mode::Multiplayer), settings);
     let mut tools = vec![new_tools()];
@@ -49,18 +50,15 @@ pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<V
     roots.append(&mut open);
     prove((state, &mut memo), &mut roots, Aim::Everything, meter.share(1, 1), stop)?;
 
-    let rating = |mut root: RootMove| {
-        let chosen = root.chosen;
-        let line = match root.proof {
-            _ if !wants_lines => Vec::new(),
-            _ if stop() => return None,
-            Some(proof) => proof.line(state, chosen, stop)?,
-            None => root.tree.line(&mut tools[0], true),
-        };
-        let (value, proven) = (root.value, root.proof.is_some());
-        Some(Rating { chosen, value, proven, line, chances: root.chances() })
+    let lines = match wants_lines {
+        true => lines::of(state, &mut roots, &mut tools[0], overtime, stop)?,
+        false => vec![Vec::new(); roots.len()],
     };
-    roots.into_iter().map(rating).collect()
+    let rating = |(root, line): (&RootMove, _)| {
+        let (value, proven) = (root.value, root.proof.is_some());
+        Rating { chosen: root.chosen, value, proven, line, chances: root.chances() }
+    };
+    Some(roots.iter().zip(lines).map(rating).collect())
 }
 
 #[derive(Clone, Copy, PartialEq)]

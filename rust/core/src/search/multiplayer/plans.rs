@@ -4,12 +4,12 @@
 //! placed once, however many branches it comes up in, by a beam. So a tile's cell is chosen with
 //! the later tiles in mind, as a player does who sees them on the wheel.
 //!
-//! Most sequences never go on, and need only their best display. The wide choice of drafts for the
+//! Most sequences never go on, and need only their best display. The wide choice of entries for the
 //! next tile is made when the first such tile comes.
 
 use std::ops::Range;
 
-use super::drafts::{Draft, Drafter, Start, Step};
+use super::beam::{Beam, Entry, Start, Step};
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
 use crate::rules::{Cell, Move, TileId};
@@ -29,50 +29,50 @@ impl Plan {
 }
 
 struct Sequence {
-    /// The shorter sequence and what follows it, until the drafts are made.
+    /// The shorter sequence and what follows it, until the entries are made.
     origin: Option<(Plan, Step)>,
-    drafts: Range<usize>,
-    best: Draft,
+    entries: Range<usize>,
+    best: Entry,
     embedding: usize,
     /// The slots of the root's wheel whose tiles might still follow.
     ahead: u16,
-    /// The same with its best display as its only draft.
+    /// The same with its best display as its only entry.
     settled: Option<Plan>,
 }
 
 impl Sequence {
-    fn start<'a>(&self, drafts: &'a [Draft], embeddings: &'a [Embedding<'a>]) -> Start<'a> {
+    fn start<'a>(&self, entries: &'a [Entry], embeddings: &'a [Embedding<'a>]) -> Start<'a> {
         let (embedding, completed) = (&embeddings[self.embedding], self.best.completed.into());
-        Start { drafts: &drafts[self.drafts.clone()], embedding, completed }
+        Start { entries: &entries[self.entries.clone()], embedding, completed }
     }
 }
 
 /// A cache. What it holds changes how fast an answer comes, but never the answer.
 pub struct Plans<'a, M: Mask> {
-    drafter: Drafter<'a, M>,
+    beam: Beam<'a, M>,
     widths: Widths,
     sequences: Vec<Sequence>,
-    drafts: Vec<Draft>,
+    entries: Vec<Entry>,
     embeddings: Vec<Embedding<'a>>,
     known: FastMap<(Plan, TileId, Option<Cell>), Plan>,
 }
 
 impl<'a, M: Mask> Plans<'a, M> {
     pub fn new(state: &'a State<M>, evaluator: &'a Evaluator, widths: Widths) -> Self {
-        let drafts = Vec::from_iter(state.displays.iter().map(Draft::present));
+        let entries = Vec::from_iter(state.displays.iter().map(Entry::present));
         let present = |(player, &best)| Sequence {
             origin: None,
-            drafts: player..player + 1,
+            entries: player..player + 1,
             best,
             embedding: player,
             ahead: state.table.wheel.filled(),
             settled: None,
         };
         Self {
-            drafter: Drafter::new(state, evaluator),
+            beam: Beam::new(state, evaluator),
             widths,
-            sequences: drafts.iter().enumerate().map(present).collect(),
-            drafts,
+            sequences: entries.iter().enumerate().map(present).collect(),
+            entries,
             embeddings: state.displays.iter().map(|display| evaluator.embed(display)).collect(),
             known: FastMap::default(),
         }
@@ -80,7 +80,7 @@ impl<'a, M: Mask> Plans<'a, M> {
 
     /// About the bytes that the plans hold.
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.embeddings) + 2 * size_of_val(&*self.drafts)
+        size_of_val(&*self.embeddings) + 2 * size_of_val(&*self.entries)
     }
 
     fn get(&self, plan: Plan) -> &Sequence {
@@ -104,17 +104,17 @@ impl<'a, M: Mask> Plans<'a, M> {
 
     /// The placements of a plan's best display. None but the last places the last disc.
     pub fn moves(&self, plan: Plan) -> Vec<Move> {
-        self.drafter.moves(&self.get(plan).best)
+        self.beam.moves(&self.get(plan).best)
     }
 
     /// The plan with its best display alone, so that no later tile changes where these lie.
     pub fn settled(&mut self, plan: Plan) -> Plan {
         let &Sequence { best, embedding, settled, .. } = self.get(plan);
         settled.unwrap_or_else(|| {
-            let drafts = self.drafts.len()..self.drafts.len() + 1;
-            self.drafts.push(best);
+            let entries = self.entries.len()..self.entries.len() + 1;
+            self.entries.push(best);
             let new =
-                self.add(Sequence { origin: None, drafts, best, embedding, ahead: 0, settled });
+                self.add(Sequence { origin: None, entries, best, embedding, ahead: 0, settled });
             self.sequences[plan.0 as usize].settled = Some(new);
             new
         })
@@ -127,25 +127,25 @@ impl<'a, M: Mask> Plans<'a, M> {
         }
         self.widen(plan);
         let (step, before) = (Step { player, tile, cell }, &self.sequences[plan.0 as usize]);
-        let ahead = before.ahead & !self.drafter.slot_of(tile).map_or(0, |slot| 1 << slot);
-        let start = before.start(&self.drafts, &self.embeddings);
-        let (best, embedding) = self.drafter.best(&start, step, self.widths.best);
+        let ahead = before.ahead & !self.beam.slot_of(tile).map_or(0, |slot| 1 << slot);
+        let start = before.start(&self.entries, &self.embeddings);
+        let (best, embedding) = self.beam.best(&start, step, self.widths.best);
         self.embeddings.push(embedding.clone());
         let (origin, embedding) = (Some((plan, step)), self.embeddings.len() - 1);
         let extended =
-            self.add(Sequence { origin, drafts: 0..0, best, embedding, ahead, settled: None });
+            self.add(Sequence { origin, entries: 0..0, best, embedding, ahead, settled: None });
         self.known.insert((plan, tile, cell), extended);
         extended
     }
 
-    /// Makes a plan's drafts, unless it has them.
+    /// Makes a plan's entries, unless it has them.
     fn widen(&mut self, plan: Plan) {
         let Some((before, step)) = self.sequences[plan.0 as usize].origin.take() else { return };
         let (before, ahead) = (&self.sequences[before.0 as usize], self.get(plan).ahead);
-        let breadth = if ahead == 0 { self.widths.drafts_after_draw } else { self.widths.drafts };
-        let (first, start) = (self.drafts.len(), before.start(&self.drafts, &self.embeddings));
-        let new = self.drafter.many(&start, step, breadth, ahead);
-        self.drafts.extend_from_slice(new);
-        self.sequences[plan.0 as usize].drafts = first..self.drafts.len();
+        let breadth = if ahead == 0 { self.widths.entries_after_draw } else { self.widths.entries };
+        let (first, start) = (self.entries.len(), before.start(&self.entries, &self.embeddings));
+        let new = self.beam.many(&start, step, breadth, ahead);
+        self.entries.extend_from_slice(new);
+        self.sequences[plan.0 as usize].entries = first..self.entries.len();
     }
 }

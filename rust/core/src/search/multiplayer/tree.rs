@@ -53,6 +53,10 @@ impl Tree {
         self.nodes[0].value
     }
 
+    pub fn has_grown(&self) -> bool {
+        self.nodes.len() > 1
+    }
+
     pub fn can_grow(&self, max_nodes: usize) -> bool {
         !self.nodes[0].is_exhausted && self.nodes.len() < max_nodes
     }

@@ -13,7 +13,7 @@ use crate::rules::state::State;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::{Cell, Deck, Move, Table, TileId};
 use crate::search::hashing::FastMap;
-use crate::search::limits::{Budget, Meter};
+use crate::search::limits::Meter;
 use crate::search::parallel::Stop;
 use crate::search::params::solver::*;
 use crate::search::variations::place;
@@ -28,13 +28,19 @@ pub struct Proof {
 impl Proof {
     /// The move that this holds after, and then the win, up to the first draw. The others play for
     /// discs. It is cut short if the winner's moves take too long to find again.
-    pub fn line<M: Mask>(mut self, state: &State<M>, first: Move, stop: Stop) -> Option<Vec<Move>> {
+    pub fn line<M: Mask>(
+        mut self,
+        state: &State<M>,
+        first: Move,
+        meter: Meter,
+        stop: Stop,
+    ) -> Option<Vec<Move>> {
         let (mut state, mut line) = (state.clone(), vec![first]);
         state.make_move(first);
         while !state.table.is_over && !state.table.awaits_draw {
             let chosen = if state.table.current_player() == self.winner {
-                let meter = Meter::start(Budget::Iterations(LINE_ITERATIONS));
-                let (mut memo, work) = (Memo::new(), Work::new(meter, stop));
+                let (mut memo, work) =
+                    (Memo::new(), Work::new(meter.at_most(LINE_ITERATIONS), stop));
                 match Solver::new(&state, &mut memo, work).quickest_win(&mut self) {
                     Ok(Some(chosen)) => chosen,
                     Ok(None) | Err(Halt::OutOfBudget) => break,

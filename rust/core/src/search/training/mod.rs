@@ -1,4 +1,4 @@
-//! What `rust/fit` needs to train the weights. None of it is a public promise.
+//! What `rust/fit` needs to train the weights. None of it is a stable API.
 
 mod multiplayer;
 mod solo;

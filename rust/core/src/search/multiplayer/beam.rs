@@ -1,5 +1,5 @@
-//! One step of the beam that places a sequence of tiles, through three ever finer sieves: the
-//! drafts that the next tile fits best, their cells by the policy, and those by the value network.
+//! One step of the beam search that places a sequence of tiles. It prunes in three stages: to the
+//! entries that the next tile fits best, their cells by the policy, and those by the value network.
 
 use std::cmp::Reverse;
 
@@ -16,18 +16,18 @@ use crate::support::cpu::accelerated;
 /// The prior and the merit of placing the last disc.
 const WIN: i32 = i32::MAX;
 
-/// One way to place a sequence.
+/// An entry of the beam: one way to place a sequence.
 #[derive(Clone, Copy, Default)]
-pub struct Draft {
+pub struct Entry {
     variation: Variation,
     /// How good it is beside the others of its sequence, in the units of a network's output.
     merit: i32,
     pub completed: u16,
     /// For each slot of the root's wheel, what the fit of its tile would add to that.
-    promise: [u16; SLOTS],
+    lookahead: [u16; SLOTS],
 }
 
-impl Draft {
+impl Entry {
     /// A display as it is.
     pub fn present<M: Mask>(display: &Display<M>) -> Self {
         Self { completed: display.num_completed as u16, ..Self::default() }
@@ -42,45 +42,45 @@ pub struct Step {
     pub cell: Option<Cell>,
 }
 
-/// A cell for the next tile in one of the chosen drafts.
+/// A cell for the next tile in one of the chosen entries.
 #[derive(Clone, Copy)]
 struct Candidate {
-    /// The draft's merit, and what the policy makes of the cell.
+    /// The entry's merit, and what the policy makes of the cell.
     prior: i32,
-    draft: u16,
+    entry: u16,
     cell: Cell,
 }
 
 impl Candidate {
     /// No two are equal, so that the order never depends on how a sort works.
     fn rank(&self) -> impl Ord + use<> {
-        (Reverse(self.prior), self.draft, self.cell.y, self.cell.x)
+        (Reverse(self.prior), self.entry, self.cell.y, self.cell.x)
     }
 }
 
 /// What a step starts from.
 pub struct Start<'a> {
-    pub drafts: &'a [Draft],
+    pub entries: &'a [Entry],
     /// The best display so far and its completed tasks, which the new ones are measured against.
     pub embedding: &'a Embedding<'a>,
     pub completed: usize,
 }
 
-pub struct Drafter<'a, M: Mask> {
+pub struct Beam<'a, M: Mask> {
     state: &'a State<M>,
     evaluator: &'a Evaluator,
     unseen: [u8; 4],
     slots: [Option<TileId>; SLOTS],
     variations: Variations,
-    /// Room to work in. The displays are a spare one, and then those of the chosen drafts.
-    chosen: Vec<Draft>,
+    /// Room to work in. The displays are a spare one, and then those of the chosen entries.
+    chosen: Vec<Entry>,
     displays: Vec<Display<M>>,
     candidates: Vec<Candidate>,
     embeddings: [Box<Embedding<'a>>; 2],
-    made: Vec<Draft>,
+    made: Vec<Entry>,
 }
 
-impl<'a, M: Mask> Drafter<'a, M> {
+impl<'a, M: Mask> Beam<'a, M> {
     pub fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
         Self {
             state,
@@ -101,41 +101,41 @@ impl<'a, M: Mask> Drafter<'a, M> {
         self.slots.iter().position(|&slot| slot == Some(tile))
     }
 
-    pub fn moves(&self, draft: &Draft) -> Vec<Move> {
-        self.variations.moves(draft.variation)
+    pub fn moves(&self, entry: &Entry) -> Vec<Move> {
+        self.variations.moves(entry.variation)
     }
 
     /// The best way to go on, and its embedding.
-    pub fn best(&mut self, start: &Start, step: Step, breadth: Breadth) -> (Draft, &Embedding<'a>) {
-        self.rank(start.drafts, step, breadth.drafts);
+    pub fn best(&mut self, start: &Start, step: Step, breadth: Breadth) -> (Entry, &Embedding<'a>) {
+        self.rank(start.entries, step, breadth.entries);
         self.keep_candidates(breadth.cells);
         let mut rival = self.rival(start);
-        let mut best = None::<Draft>;
+        let mut best = None::<Entry>;
         for index in 0..self.candidates.len() {
-            let draft = self.draft(self.candidates[index], step.tile, &mut rival);
-            if best.is_none_or(|best| draft.merit > best.merit) {
-                best = Some(draft);
+            let entry = self.entry(self.candidates[index], step.tile, &mut rival);
+            if best.is_none_or(|best| entry.merit > best.merit) {
+                best = Some(entry);
                 self.embeddings.swap(0, 1);
             }
         }
         (best.expect("a display has a free cell"), &self.embeddings[1])
     }
 
-    /// Many ways to go on without placing the last disc, each with its promise for the slots
-    /// `ahead`. There is one if [`Drafter::best`] does not place it.
-    pub fn many(&mut self, start: &Start, step: Step, breadth: Breadth, ahead: u16) -> &[Draft] {
-        self.rank(start.drafts, step, breadth.drafts);
+    /// Many ways to go on without placing the last disc, each with its lookahead for the slots
+    /// `ahead`. There is one if [`Beam::best`] does not place it.
+    pub fn many(&mut self, start: &Start, step: Step, breadth: Breadth, ahead: u16) -> &[Entry] {
+        self.rank(start.entries, step, breadth.entries);
         self.candidates.retain(|candidate| candidate.prior != WIN);
         self.keep_candidates(breadth.cells);
         let mut rival = self.rival(start);
         self.made.clear();
         for index in 0..self.candidates.len() {
-            let draft = self.draft(self.candidates[index], step.tile, &mut rival);
-            self.made.push(Draft { promise: self.promise(ahead), ..draft });
+            let entry = self.entry(self.candidates[index], step.tile, &mut rival);
+            self.made.push(Entry { lookahead: self.lookahead(ahead), ..entry });
         }
         // Equal merits are almost always mirror images.
-        self.made.sort_by_key(|draft| Reverse(draft.merit));
-        self.made.dedup_by_key(|draft| draft.merit);
+        self.made.sort_by_key(|entry| Reverse(entry.merit));
+        self.made.dedup_by_key(|entry| entry.merit);
         &self.made
     }
 
@@ -148,30 +148,31 @@ impl<'a, M: Mask> Drafter<'a, M> {
     }
 
     /// That of the first embedding.
-    fn promise(&self, ahead: u16) -> [u16; SLOTS] {
+    fn lookahead(&self, ahead: u16) -> [u16; SLOTS] {
         accelerated(
             #[inline(always)]
             || {
-                let mut promise = [0; SLOTS];
+                let mut lookahead = [0; SLOTS];
                 for slot in u64::from(ahead).members() {
                     let Some(tile) = self.slots[slot] else { continue };
                     let fit = self.embeddings[0].frontier.fit(&self.state.deck[tile]);
-                    let amount = PROMISE_PER_TASK * fit.tasks() + PROMISE_PER_DOT * fit.dots();
-                    promise[slot] = amount.min(u16::MAX.into()) as u16;
+                    let amount = LOOKAHEAD_PER_TASK * fit.tasks() + LOOKAHEAD_PER_DOT * fit.dots();
+                    lookahead[slot] = amount.min(u16::MAX.into()) as u16;
                 }
-                promise
+                lookahead
             },
         )
     }
 
-    /// Chooses so many drafts, lays out their displays, and lists their cells as candidates.
-    fn rank(&mut self, drafts: &[Draft], Step { player, tile, cell }: Step, count: usize) {
+    /// Chooses so many entries, lays out their displays, and lists their cells as candidates.
+    fn rank(&mut self, entries: &[Entry], Step { player, tile, cell }: Step, count: usize) {
         let (State { deck, table, displays, .. }, slot) = (self.state, self.slot_of(tile));
         self.chosen.clear();
-        self.chosen.extend_from_slice(drafts);
-        if count < drafts.len() {
-            let hope = |draft: &Draft| draft.merit + slot.map_or(0, |at| draft.promise[at].into());
-            let rank = |draft: &Draft| Reverse((hope(draft), draft.merit));
+        self.chosen.extend_from_slice(entries);
+        if count < entries.len() {
+            let hope =
+                |entry: &Entry| entry.merit + slot.map_or(0, |at| entry.lookahead[at].into());
+            let rank = |entry: &Entry| Reverse((hope(entry), entry.merit));
             self.chosen.select_nth_unstable_by_key(count, rank);
             self.chosen.truncate(count);
             self.chosen.sort_unstable_by_key(rank);
@@ -183,13 +184,13 @@ impl<'a, M: Mask> Drafter<'a, M> {
         let discs = usize::from(table.discs);
         let discs_left = discs - usize::from(self.chosen[0].completed);
         self.candidates.clear();
-        for ((draft, before), display) in (0..).zip(&self.chosen).zip(&mut self.displays[1..]) {
+        for ((entry, before), display) in (0..).zip(&self.chosen).zip(&mut self.displays[1..]) {
             display.restore(&displays[player]);
             self.variations.replay(before.variation, deck, display);
             let mut report = |cell, output: i32, tasks: usize| {
                 let wins = usize::from(before.completed) + tasks >= discs;
                 let prior = if wins { WIN } else { before.merit + output };
-                self.candidates.push(Candidate { prior, draft, cell });
+                self.candidates.push(Candidate { prior, entry, cell });
             };
             match cell {
                 Some(cell) => report(cell, 0, 0),
@@ -210,8 +211,8 @@ impl<'a, M: Mask> Drafter<'a, M> {
     }
 
     /// Places a candidate, and leaves its embedding as the first.
-    fn draft(&mut self, candidate: Candidate, tile: TileId, rival: &mut Rival) -> Draft {
-        let (State { deck, table, .. }, before) = (self.state, usize::from(candidate.draft));
+    fn entry(&mut self, candidate: Candidate, tile: TileId, rival: &mut Rival) -> Entry {
+        let (State { deck, table, .. }, before) = (self.state, usize::from(candidate.entry));
         let (display, laid_out) = self.displays.split_first_mut().expect("a spare display");
         display.restore(&laid_out[before]);
         place(display, &deck[tile], candidate.cell);
@@ -223,6 +224,6 @@ impl<'a, M: Mask> Drafter<'a, M> {
         };
         let chosen = Move::Place(tile, candidate.cell);
         let variation = self.variations.extend(self.chosen[before].variation, chosen);
-        Draft { variation, merit, ..Draft::present(display) }
+        Entry { variation, merit, ..Entry::present(display) }
     }
 }

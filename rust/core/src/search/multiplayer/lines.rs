@@ -1,0 +1,71 @@
+//! The play that is expected after each move at the root.
+
+use super::positions::Positions;
+use super::root::RootMove;
+use crate::rules::Move;
+use crate::rules::mask::Mask;
+use crate::rules::state::State;
+use crate::search::eval::Evaluator;
+use crate::search::eval::weights::Mode;
+use crate::search::limits::Meter;
+use crate::search::parallel::Stop;
+use crate::search::variations::place;
+
+/// A line for each of the sorted moves. Those of proofs share the time that the `meter` has left.
+pub fn of<M: Mask>(
+    state: &State<M>,
+    roots: &mut [RootMove],
+    positions: &mut Positions<M>,
+    meter: Meter,
+    stop: Stop,
+) -> Option<Vec<Vec<Move>>> {
+    let (mut lines, mut scratch) = (Vec::<Vec<Move>>::with_capacity(roots.len()), state.clone());
+    for root in roots {
+        let line = match root.proof {
+            _ if stop() => return None,
+            Some(proof) => proof.line(state, root.chosen, meter, stop)?,
+            None if root.tree.has_grown() => root.tree.line(positions, true),
+            None => {
+                scratch.restore(state);
+                let model = lines.iter().find(|line| takes_same_tile(line[0], root.chosen));
+                let line = model.and_then(|model| follow(&mut scratch, root.chosen, model));
+                line.unwrap_or_else(|| root.tree.line(positions, true))
+            }
+        };
+        lines.push(line);
+    }
+    Some(lines)
+}
+
+fn takes_same_tile(a: Move, b: Move) -> bool {
+    matches!((a, b), (Move::Place(a, _), Move::Place(b, _)) if a == b)
+}
+
+/// A cheap line for a move that was not searched: all take the tiles that they take in the `model`,
+/// and the policy picks the mover's cells. There is none if the model ends too soon.
+fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Option<Vec<Move>> {
+    let (mover, mut line) = (state.table.current_player(), Vec::with_capacity(model.len()));
+    while !state.table.is_over && !state.table.awaits_draw {
+        let chosen = if line.is_empty() { first } else { *model.get(line.len())? };
+        let Move::Place(id, mut cell) = chosen else {
+            line.push(chosen);
+            break;
+        };
+        let (tile, player) = (&state.deck[id], state.table.current_player());
+        let display = &mut state.displays[player];
+        if player == mover && !line.is_empty() {
+            let (left, mut best) = (state.table.discs_left(mover).into(), (false, i32::MIN));
+            let report = |free, output, tasks| {
+                if (tasks >= left, output) > best {
+                    (cell, best) = (free, (tasks >= left, output));
+                }
+            };
+            let policy = Evaluator::built_in(Mode::Multiplayer);
+            policy.rank_cells((&state.table, display), tile, left, report);
+        }
+        place(display, tile, cell);
+        state.table.take(tile, display.num_completed);
+        line.push(Move::Place(id, cell));
+    }
+    Some(line)
+}
