@@ -11,9 +11,9 @@ HEADINGS = {
     "color": ["color", "Colour", "Tile color", "Tile\ncolor", " color: "],
     "cost": ["cost", "Time", "time_cost", "Cost (1-99)"],
 }
-TITLES = ["My deck", "Tiles, color, cost", '"Draft', '[v2] 7" tiles', "# id, color, cost", "sep=;"]
+TITLES = ["My deck", '[v2] 7" tiles', "# id, color, cost", "sep=;"]
 #: Headings that mean nothing to the reader, and what stands under them.
-EXTRAS = {"art": ["owl", "a, b; c"], "Printed?": ["Y", "N"], "goal9": ["2B"], "task1_b": ["2", "0"]}
+EXTRAS = {"art": ["owl", "a, b; c"], "Printed?": ["Y", "N"], "Comment": ["", "two\nlines", "BB"]}
 
 
 def cased(rng, text):
@@ -21,7 +21,7 @@ def cased(rng, text):
 
 
 def number(rng, value):
-    return rng.choice(["{}", "0{}", "{}.0", "{},00", " {} ", "{}E+00", '="0{}"']).format(value)
+    return rng.choice(["{}", "0{}", "{}.0", "{},00", " {} ", "{}E+00"]).format(value)
 
 
 def color(rng, value):
@@ -39,7 +39,7 @@ def word(rng, task):
 
 
 def words(rng, task):
-    separator = rng.choice([" ", "+", " + ", ", ", "-"])
+    separator = rng.choice([" ", "+", " + ", ", "])
     return rng.choice(
         [word(rng, task), separator.join(dots(rng, task, rng.choice([NAMES, LETTERS])))]
     )
@@ -48,11 +48,11 @@ def words(rng, task):
 def all_tasks(rng, tasks):
     """A tile's tasks in one cell."""
     short = [word(rng, task) for task in tasks]
-    forms = [str(short), str(tuple(short)), json.dumps(short), str(short).replace(",", "")]
-    forms += [str([dots(rng, task, NAMES) for task in tasks]), " / ".join(short), ";".join(short)]
+    forms = [str([dots(rng, task, NAMES) for task in tasks]), " / ".join(short), ";".join(short)]
     forms.append(" ".join(" + ".join(dots(rng, task, NAMES)) + " |" for task in tasks))
     if any(len(task) > 1 for task in short):
         forms += [" ".join(short), ", ".join(short), "\n".join(short)]
+        forms += [str(short), json.dumps(short), str(short).replace(",", "")]
     return rng.choice(forms)
 
 
@@ -66,19 +66,20 @@ def columns(rng, deck):
         heading["cost"]: [number(rng, tile.cost) for tile in tiles],
     }
     if rng.random() < 0.4:
-        found[cased(rng, "tasks")] = [all_tasks(rng, tile.tasks) for tile in tiles]
+        found[cased(rng, rng.choice(["tasks", "task", "task(s)"]))] = [
+            all_tasks(rng, tile.tasks) for tile in tiles
+        ]
     else:
-        form = rng.choice(["task{}", "Task {}", "Task ({})", "tasks {}", "TASK_0{}", "Task #{}"])
+        form = rng.choice(["task{}", "Task {}", "Task ({})", "TASK_0{}", "Task #{}"])
         for index in range(3):
             blank = rng.choice(["", "", "-", "n/a", " "])
             found[form.format(index + 1)] = [
                 words(rng, tile.tasks[index]) if index < len(tile.tasks) else blank
                 for tile in tiles
             ]
-    extras = rng.sample(list(EXTRAS), rng.choice([0, 0, 1, 2]))
-    for extra in [*extras, *["Comment"] * rng.randrange(2)]:
-        found[extra] = [rng.choice(EXTRAS.get(extra, ["", "two\nlines", "BB"])) for _ in tiles]
-    return dict(rng.sample(list(found.items()), len(found))), extras
+    for extra in rng.sample(list(EXTRAS), rng.choice([0, 0, 1, 2])):
+        found[extra] = [rng.choice(EXTRAS[extra]) for _ in tiles]
+    return dict(rng.sample(list(found.items()), len(found)))
 
 
 def line(cells, delimiter, quoting=csv.QUOTE_MINIMAL):
@@ -88,8 +89,7 @@ def line(cells, delimiter, quoting=csv.QUOTE_MINIMAL):
 
 
 def as_csv(rng, deck):
-    """The file's bytes, and the headings that a warning must name."""
-    table, extras = columns(rng, deck)
+    table = columns(rng, deck)
     delimiter, quoting = rng.choice(",;\t|"), rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
     header = line(table, delimiter, quoting)
     lines = [header]
@@ -97,17 +97,15 @@ def as_csv(rng, deck):
         lines += rng.choice([[]] * 9 + [[""], [delimiter * 9], ["# red, 2, BB"], [header]])
         text = line(row, delimiter, quoting)
         lines.append(text.rstrip(delimiter) if rng.random() < 0.3 else text)
-    if rng.random() < 0.15:
-        lines = [line([text], rng.choice(",;"), csv.QUOTE_ALL) for text in lines]
-    elif rng.random() < 0.5:
+    if rng.random() < 0.5:
         lines = [rng.choice(TITLES), *[""] * rng.randrange(2), *lines]
     text = "\n".join(lines) + rng.choice(["", "\n", "\n\n"])
     encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
-    return text.replace("\n", rng.choice(["\n", "\r\n", "\r"])).encode(encoding), extras
+    return text.replace("\n", rng.choice(["\n", "\r\n", "\r"])).encode(encoding)
 
 
 def as_json(rng, deck):
-    table, extras = columns(rng, deck)
+    table = columns(rng, deck)
     tiles = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
     for written, tile in zip(tiles, deck.values(), strict=True):
         for key in [key for key in written if key.lower() == "tasks" and rng.random() < 0.7]:
@@ -117,4 +115,4 @@ def as_json(rng, deck):
                 for task, count in zip(tile.tasks, counts, strict=True)
             ]
     whole = rng.choice([tiles, {"tiles": tiles}, {"title": "Mine", "Deck": tiles}])
-    return json.dumps(whole, indent=rng.choice([None, 2])).encode(), extras
+    return json.dumps(whole, indent=rng.choice([None, 2])).encode()

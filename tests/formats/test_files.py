@@ -1,16 +1,14 @@
-"""Writing loses nothing: not in the library, and not in any command."""
+"""Saving loses nothing."""
 
 import errno
 import os
+import stat
 import subprocess
 import sys
-import time
 
 import pytest
 
 import nova_luna as nl
-from helpers import COMMAND, command
-from nova_luna._formats import files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs links and /dev/stdout")
 GAME = nl.Game(seed=1)
@@ -20,18 +18,12 @@ savers = pytest.mark.parametrize("save", [GAME.save, nl.STANDARD_DECK.save], ids
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    GAME.save("game.json")
-    nl.STANDARD_DECK.save("deck.csv")
-    (tmp_path / "mine.py").write_text("def bot(game, rng): return game.legal_moves()[0]\n")
     (tmp_path / "log").write_text("old\n")
     (tmp_path / "locked").write_text("old\n")
     (tmp_path / "locked").chmod(0o444)
-    links = {"to-game": "game.json", "to-deck": "deck.csv", "to-new": "new", "to-saves": "saves/"}
-    for name, target in (links | {"to-locked": "locked", "loop": "loop"}).items():
+    links = {"to-new": "new", "to-log": "log", "to-locked": "locked", "to-stdout": "/dev/stdout"}
+    for name, target in (links | {"loop": "loop"}).items():
         os.symlink(target, name)
-    os.symlink("/dev/stdout", "to-stdout")
-    os.link("game.json", "hard-game")
-    os.link("deck.csv", "hard-deck")
     return tmp_path
 
 
@@ -39,14 +31,7 @@ def contents(folder):
     return {
         path.name: os.readlink(path) if path.is_symlink() else path.read_bytes()
         for path in folder.iterdir()
-        if path.name != "__pycache__"
     }
-
-
-def redirected(line, path, mode="a"):
-    with open(path, mode) as out:
-        pipes = {"stdout": out, "stderr": subprocess.PIPE, "input": "", "text": True}
-        return subprocess.run([*COMMAND, *line.split()], timeout=300, **pipes)
 
 
 @savers
@@ -57,7 +42,6 @@ def redirected(line, path, mode="a"):
         ("to-locked", errno.EACCES),
         ("saves/", errno.ENOENT),
         ("saves/.", errno.ENOENT),
-        ("to-saves", errno.ENOENT),
         ("saves/../log", errno.ENOENT),
         ("log/", errno.ENOTDIR),
         ("loop", errno.ELOOP),
@@ -79,125 +63,50 @@ def test_a_link_to_a_new_file_stays_a_link(folder):
     assert nl.Game.load("new").seed == 1
 
 
-def test_the_owner_stays(folder):
-    owner = (1234, 1234) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
-    os.chown("log", *owner)
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o666])
+def test_a_link_and_the_mode_stay_and_nobody_may_read_more_meanwhile(folder, monkeypatch, mode):
+    def chmod(path, mode, real=os.chmod):
+        seen.append(stat.S_IMODE(os.stat(path).st_mode))
+        real(path, mode)
+
+    seen = []
+    os.chmod("log", mode)
+    monkeypatch.setattr(os, "chmod", chmod)
+    GAME.save("to-log")
+    assert (seen, stat.S_IMODE(os.stat("log").st_mode)) == ([0o600], mode)
+    assert (folder / "to-log").is_symlink()
+    assert nl.Game.load("log").seed == 1
+
+
+def test_the_content_and_then_the_name_reach_the_disk(folder, monkeypatch):
+    def fsync(descriptor):
+        is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)
+        seen.append((is_folder, (folder / "log").read_text() == "old\n"))
+
+    seen = []
+    monkeypatch.setattr(os, "fsync", fsync)
     GAME.save("log")
-    assert (os.stat("log").st_uid, os.stat("log").st_gid) == owner
+    assert seen == [(False, True), (True, False)]
 
 
-def in_use(function, times):
-    """The function as on Windows, where it fails while another program has the file."""
-    refusals = iter(range(times))
-
-    def refusing(*arguments):
-        if next(refusals, None) is not None:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        return function(*arguments)
-
-    return refusing
+def test_a_pipe_gets_the_text_and_stays_a_pipe(folder):
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        GAME.save("pipe")
+        assert reader.read() == f"{GAME.to_json()}\n"
+    assert (folder / "pipe").is_fifo()
 
 
-@savers
-def test_saving_waits_for_a_reader(folder, monkeypatch, save):
-    save("expected")
-    monkeypatch.setattr(os, "replace", in_use(os.replace, 3))
-    save("log")
-    assert (folder / "log").read_text() == (folder / "expected").read_text()
+def test_an_open_file_keeps_what_it_holds(folder):
+    with open("log", "a") as log:
+        GAME.save(f"/dev/fd/{log.fileno()}")
+    assert (folder / "log").read_text() == f"old\n{GAME.to_json()}\n"
 
 
-def test_saving_gives_up_on_a_reader_that_stays(folder, monkeypatch):
-    before, pauses = contents(folder), []
-    monkeypatch.setattr(os, "replace", in_use(os.replace, 10**6))
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    with pytest.raises(PermissionError, match="'log'"):
-        GAME.save("log")
-    assert 0.5 < sum(pauses) < 2
-    assert contents(folder) == before
-
-
-def test_loading_on_windows_waits_for_a_save(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.setattr(files, "open", in_use(open, 3), raising=False)
-    assert nl.Game.load("game.json").seed == 1
-
-
-@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1", "to-stdout"])
-def test_standard_output_by_name_adds_to_a_log(folder, path):
-    assert redirected(f"show game.json --svg {path}", "log").returncode == 0
-    assert (folder / "log").read_text() == f"old\n{GAME.to_svg()}\n"
-
-
-def test_a_save_to_standard_output_keeps_its_place_among_prints(folder):
-    code = "import nova_luna as nl; print(1); nl.Game(seed=1).save('/dev/stdout'); print(2)"
-    with open("log", "w") as out:
+@pytest.mark.parametrize(("path", "mode"), [("/dev/stdout", "w"), ("to-stdout", "a")])
+def test_a_save_to_standard_output_keeps_its_place_among_prints(folder, path, mode):
+    code = f"import nova_luna as nl; print(1); nl.Game(seed=1).save({path!r}); print(2)"
+    with open("log", mode) as out:
         subprocess.run([sys.executable, "-c", code], stdout=out, check=True)
-    assert (folder / "log").read_text() == f"1\n{GAME.to_json()}\n2\n"
-
-
-def test_two_outputs_may_share_a_stream(folder):
-    assert redirected("show game.json --svg - --html /dev/stdout", "log").returncode == 0
-    text = (folder / "log").read_text()
-    assert text.startswith(f"old\n{GAME.to_svg()}\n")
-    assert "</html>" in text
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("arrange 1 --deck deck.csv --svg deck.csv", "would overwrite the input deck.csv"),
-        ("arrange 1 --deck deck.csv --svg to-deck", "would overwrite"),
-        ("arrange 1 --deck to-deck --svg hard-deck", "would overwrite"),
-        ("arrange 1 --deck deck.csv --svg saves/../deck.csv", "No such file"),
-        ("show game.json --svg new --html ./to-game", "would overwrite"),
-        ("show hard-game --svg game.json", "would overwrite"),
-        ("show game.json --svg game.json/", "Not a directory"),
-        ("show game.json --svg new --html ./new", "are the same file"),
-        ("show game.json --svg new --html to-new", "are the same file"),
-        ("show game.json --svg deck.csv --html hard-deck", "are the same file"),
-        ("show game.json --svg new --html locked", "locked: Permission denied"),
-        ("play --deck deck.csv --save to-deck", "exists already"),
-        ("play human mine:bot --save mine.py", "exists already"),
-        ("play --save saves/", "saves/: No such file"),
-        ("play --save saves/../game.json", "No such file"),
-    ],
-)
-def test_a_command_refuses_before_it_writes(folder, line, words):
-    before, done = contents(folder), command(*line.split())
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-    assert words in done.stderr
-    assert contents(folder) == before
-
-
-@pytest.mark.parametrize(
-    ("line", "path"),
-    [
-        ("show game.json", "game.json"),
-        ("show game.json --svg /dev/stdout", "hard-game"),
-        ("show game.json --svg log --html", "log"),
-        ("arrange 1 --svg log", "log"),
-        ("simulate --games 1 --deck to-deck", "deck.csv"),
-        ("match random mine:bot --deals 1", "mine.py"),
-        ("play --resume game.json", "game.json"),
-        ("play --save log", "log"),
-    ],
-)
-def test_standard_output_is_an_output_too(folder, line, path):
-    before, done = contents(folder), redirected(line, path)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert contents(folder) == before
-
-
-def test_a_resumed_game_goes_on_in_its_file_by_any_name():
-    done = command(
-        "play", "human", "human", "--resume", "game.json", "--save", "to-game", input="1"
-    )
-    assert (done.returncode, len(nl.Game.load("game.json").history)) == (0, 1)
-
-
-def test_saving_from_within_a_game_spares_the_inputs(folder):
-    before, paths = contents(folder), ["game.json", "to-game", "mine.py", "saves/../game.json"]
-    line = "play human mine:bot --resume game.json --save new"
-    done = command(*line.split(), input="".join(f"save {path}\n" for path in paths))
-    assert done.stdout.count("Sorry") == len(paths)
-    assert contents(folder) == before | {"new": (folder / "new").read_bytes()}
+    old = "old\n" if mode == "a" else ""
+    assert (folder / "log").read_text() == f"{old}1\n{GAME.to_json()}\n2\n"

@@ -157,6 +157,13 @@ def test_a_file_that_an_editor_saved_again(tmp_path, encoding):
     assert nl.Game.load(tmp_path / "game").to_json() == GAME.to_json()
 
 
+def test_a_file_that_is_too_large_or_no_unicode(tmp_path):
+    for data, words in (b" " * 1_000_001, "1 MB"), (b'{"a": "\xe9"}', "save it as UTF-8"):
+        (tmp_path / "game").write_bytes(data)
+        with pytest.raises(nl.FormatError, match=words):
+            nl.Game.load(tmp_path / "game")
+
+
 def test_whole_numbers_may_have_a_point():
     text = json.dumps(json.loads(GAME.to_json(), parse_int=float))
     assert nl.Game.from_json(text).to_json() == GAME.to_json()
@@ -193,13 +200,3 @@ def test_a_kill_in_mid_write_leaves_the_old_file_whole(tmp_path):
     )
     assert killed.returncode < 0
     assert (tmp_path / "game").read_text() == "old"
-
-
-@posix
-def test_saving_keeps_a_link_and_the_permissions(tmp_path):
-    (tmp_path / "real").touch(0o600)
-    (tmp_path / "link").symlink_to("real")
-    GAME.save(tmp_path / "link")
-    assert (tmp_path / "link").is_symlink()
-    assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
-    assert nl.Game.load(tmp_path / "real").position() == GAME.position()

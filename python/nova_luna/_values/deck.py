@@ -2,13 +2,12 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
-from nova_luna._values.errors import DeckWarning, FormatError, SetupError
+from nova_luna._values.errors import FormatError, SetupError
 from nova_luna._values.limits import MAX_TILES
 from nova_luna._values.tiles import LETTERS, Color, Task, Tile, require_distinct
 
@@ -52,19 +51,15 @@ class Deck(Mapping[int, Tile]):
         Raises:
             FormatError: The file is wrong, ambiguous or over 1 MB. The message names the line.
             OSError: The file cannot be opened.
-
-        Warns:
-            DeckWarning: The file has cells that are not used, or that may mean something else.
         """
         from nova_luna._formats import decks
 
-        tiles, warning = decks.read(path)
-        if warning:
-            warnings.warn(warning, DeckWarning, stacklevel=2)
-        return cls(tiles)
+        return cls(decks.read(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the deck as CSV. A full disk or a crash leaves the old file whole.
+        """Write the deck as CSV, or as JSON if the name ends in ``.json``.
+
+        A full disk or a crash leaves the old file whole.
 
         >>> nl.Deck(nl.STANDARD_DECK.find("T2 TTTT")).save("deck.csv")
         >>> nl.Deck.load("deck.csv")
@@ -75,7 +70,7 @@ class Deck(Mapping[int, Tile]):
         """
         from nova_luna._formats import decks
 
-        decks.write(path, self.values())
+        decks.write(path, self)
 
     def find(self, face: str) -> tuple[Tile, ...]:
         """The tiles that look like this. Tasks and dots may come in any order.
