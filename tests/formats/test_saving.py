@@ -123,7 +123,7 @@ def changed(text, **fields):
     ("text", "words"),
     [
         ("", "line 1, column 1: this is not JSON"),
-        (changed(GAME.to_json(), version=2), "version 2 is newer than this release"),
+        (changed(GAME.to_json(), version=99), "version 99 is newer than this release"),
         (GAME.position().to_json(), "format must be 'nova-luna-game', not 'nova-luna-position'"),
         (changed(GAME.to_json(), moves=["refill"]), r"moves\[0\]: a refill needs"),
         (changed(GAME.to_json(), pile=[1]), "pile must list all 3 tiles, not 1"),
