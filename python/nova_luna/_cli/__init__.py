@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from nova_luna import NovaLunaError, __version__
-from nova_luna._cli import arrange, match, output, play, review, show, simulate
+from nova_luna._cli import arrange, hint, match, output, play, review, show, simulate
 from nova_luna._engine import backends
 from nova_luna._values.words import printable
 
@@ -17,6 +17,7 @@ COMMANDS = {
     "simulate": simulate,
     "play": play,
     "show": show,
+    "hint": hint,
     "review": review,
     "match": match,
     "arrange": arrange,

@@ -15,14 +15,14 @@ from nova_luna import (
     Move,
     NovaLunaError,
     Place,
-    Rating,
     SetupError,
     parse_move,
 )
 from nova_luna._cli import output
+from nova_luna._cli.hint import advice
 from nova_luna._game import referee
 from nova_luna._game.referee import AnyBot
-from nova_luna._render import lines, prose, text
+from nova_luna._render import lines, text
 from nova_luna._values import checks
 from nova_luna._values.words import printable
 from nova_luna.bots import Search
@@ -241,16 +241,6 @@ class Dialogue:
         for rating in self.adviser.rate(self.game):
             best.setdefault(numbers.get(rating.move, ""), advice(rating, self.game.num_players))
         return [f"Hint: {number}{words}" for number, words in best.items()][:3]
-
-
-def advice(rating: Rating, num_players: int) -> str:
-    if num_players == 1:
-        outlook = f"with a score of {'at best' if rating.proven else 'about'} {-rating.value:.0f}"
-    elif rating.proven:
-        outlook = "which wins" if rating.value else "which loses against best play"
-    else:
-        outlook = f"with a chance of about {prose.chance(rating.value)}"
-    return f"{rating.move}, {outlook}"
 
 
 def _tile_id(move: Move) -> int:

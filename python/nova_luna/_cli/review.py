@@ -1,20 +1,19 @@
 """``nova-luna review``."""
 
 import argparse
-import json
-from typing import Any
 
 import nova_luna
-from nova_luna import Game
+from nova_luna import Game, SetupError
 from nova_luna._cli import options as shared
-from nova_luna._cli import output
+from nova_luna._cli import output, sources
 from nova_luna.bots import Search
 
 ABOUT = "find a saved game's costliest moves, and how much was luck"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("file", metavar="FILE", help="a saved game, or a review from --json")
+    sources.add_game(parser)
     output.add_documents(parser, "svg", "html")
     shared.add_seed(parser)
     shared.add_budget(parser)
@@ -27,28 +26,19 @@ def run(options: argparse.Namespace) -> None:
     from nova_luna._runs.schedule import cores
 
     output.check(options)
-    workers = cores() if options.workers is None else options.workers
-    search = Search(iterations=options.iterations, seconds=options.seconds, workers=workers)
-    game = Game.load(options.file)
-    review = nova_luna.review(game, search=search, seed=options.seed, progress=options.progress)
+    review = sources.game_or_review(options.file, options.game)
+    if isinstance(review, Game):
+        workers = cores() if options.workers is None else options.workers
+        search = Search(iterations=options.iterations, seconds=options.seconds, workers=workers)
+        seed, progress = options.seed, options.progress
+        review = nova_luna.review(review, search=search, seed=seed, progress=progress)
+    elif (options.seed, options.iterations, options.seconds) != (None, None, None):
+        raise SetupError(f"{options.file} is a finished review, so it takes no seed or budget")
     output.write(
         options,
-        json.dumps(_fields(game, review))
+        review.to_json()
         if options.json
         else review_text(review._report(), review.seed, output.style()),
         svg=review.to_svg,
         html=lambda: review._replay_page(output.title(options.file)),
     )
-
-
-def _fields(game: Game, review: "nova_luna.Review") -> dict[str, Any]:
-    report = review._report()
-    return {
-        "players": game.num_players,
-        "names": game._names_to_show(),
-        "seed": str(review.seed),
-        "moves": [vars(m) | {"move": str(m.move), "best": str(m.best)} for m in review.moves],
-        "chances": review.chances.tolist(),
-        "loss": list(map(report.loss, report.players)),
-        "luck": list(map(report.luck, report.players)),
-    }
