@@ -35,6 +35,7 @@ WORDS = {
     "table": "show the table again",
     "log": "the moves so far",
     "save [FILE]": "the game is saved after every move; this tells or changes where",
+    "resign": "give the game up, for good",
     "quit": "stop, to go on later",
 }
 HOW_TO_READ = (
@@ -99,6 +100,10 @@ class Dialogue:
                         return False
                     case "undo" | "u" if not self.cells:
                         self._undo()
+                        return True
+                    case "resign" if not argument:
+                        self.game.resign(self.game.current_player)
+                        self._autosave()
                         return True
                     case "back" | "b" | "undo" | "u":
                         self._show([])

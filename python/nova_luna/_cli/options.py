@@ -31,6 +31,8 @@ def add_setup(parser: argparse.ArgumentParser) -> None:
     add_deck(parser)
     parser.add_argument("--discs", type=int, metavar="N", help="discs per player (default: 20)")
     parser.add_argument("--first-game", action="store_true", help="17 or 15 discs for 3 or 4")
+    fewer = "for each player, how many discs fewer to place"
+    parser.add_argument("--handicap", type=int, nargs="+", metavar="N", help=fewer)
     parser.add_argument("--backend", choices=backends.NAMES, help="(default: rust, if it is there)")
     add_budget(parser)
 
@@ -65,6 +67,7 @@ def setup(options: argparse.Namespace) -> SetupArgs:
         first_game=options.first_game,
         deck=deck(options),
         backend=options.backend,
+        handicap=options.handicap,
     )
 
 

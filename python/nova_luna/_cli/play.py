@@ -58,7 +58,7 @@ def _new(options: argparse.Namespace) -> Game:
 
 def _resumed(start: Game | Position, options: argparse.Namespace) -> Game:
     """A saved game has its pile, and a position gets one from the seed."""
-    fixed = ["players", "discs", "first_game"]
+    fixed = ["players", "discs", "first_game", "handicap"]
     for name in [*fixed, "seed"] if isinstance(start, Game) else fixed:
         if getattr(options, name) is not None and getattr(options, name) is not False:
             raise SetupError(f"--{name.replace('_', '-')} cannot change a game that is resumed")

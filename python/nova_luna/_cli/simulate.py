@@ -1,22 +1,30 @@
 """``nova-luna simulate``."""
 
 import argparse
+import copy
 import json
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nova_luna._cli import options as shared
 from nova_luna._cli import output
-from nova_luna._engine.protocol import LAST_DISC, Columns
+from nova_luna._engine.protocol import Columns
 from nova_luna._game import referee
 from nova_luna._progress import progress_bar
 from nova_luna._values import checks
 from nova_luna._values.limits import MAX_GAME_NUMBER
 from nova_luna._values.words import counted
 
+if TYPE_CHECKING:
+    from nova_luna._runs.run import Run
+    from nova_luna._runs.statistics import Tally
+
 ABOUT = "play many games between bots, and sum them up"
+
+Tallies: TypeAlias = "dict[str, Tally]"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,57 +44,72 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    with output.diverted():
-        summary = _summarize(options)
-    print(json.dumps(summary) if options.json else "\n".join(_lines(summary)))
-
-
-def _summarize(options: argparse.Namespace) -> dict[str, Any]:
-    """Adds the chunks up as they come, so that any number of games fits in memory."""
+    """Adds the games up as they come, so that any number of them fits in memory."""
     # These import numpy, which the other commands and --help need not wait for.
-    import numpy as np
-
     from nova_luna._runs import schedule
-    from nova_luna._runs.run import Run
     from nova_luna._runs.statistics import Tally
 
     games = checks.in_range("--games", options.games, 1, MAX_GAME_NUMBER)
+    with output.diverted():
+        run = _run_of(options)
+    tallies: Tallies = defaultdict(Tally)
+
+    def collect(numbers: range, columns: Columns) -> None:
+        nonlocal tallies
+        tallies = _added(tallies, run, columns)  # In one step, since Ctrl-C may come at any time.
+        advance(len(numbers))
+
+    started = time.perf_counter()
+    try:
+        with output.diverted(), progress_bar(games, options.progress) as advance:
+            schedule.play(run, range(games), collect, options.workers)
+    finally:
+        summary = _summary(run, tallies, time.perf_counter() - started)
+        print(json.dumps(summary) if options.json else "\n".join(_lines(summary)))
+
+
+def _run_of(options: argparse.Namespace) -> "Run":
+    from nova_luna._runs.run import Run
+
+    if options.workers is not None:
+        checks.workers(options.workers)
     bots = shared.bots(options.bots, options)
     players = len(bots) if options.players is None and len(bots) > 1 else options.players
     if players is not None:
         checks.in_range("--players", players, 1, 4)
-    run = Run.of(players, bots if len(bots) > 1 else bots[0], options.seed, shared.setup(options))
-    wins = [Tally() for _ in run.bots]
-    moves, placed, last_disc, score = Tally(), Tally(), Tally(), Tally()
+    return Run.of(players, bots if len(bots) > 1 else bots[0], options.seed, shared.setup(options))
 
-    def collect(numbers: range, columns: Columns) -> None:
-        for seat, tally in enumerate(wins):
-            tally.add(columns["winner"] == seat)
-        moves.add(columns["num_moves"])
-        placed.add((run.setup.discs - columns["discs_left"]).sum(axis=1))
-        endings = np.empty(len(numbers), np.int8)
-        run.setup.rules.endings(columns["discs_left"], endings)
-        last_disc.add(endings == LAST_DISC)
-        score.add(columns["score"])
-        advance(len(numbers))
 
-    started = time.perf_counter()
-    with progress_bar(games, options.progress) as advance:
-        schedule.play(run, range(games), collect, options.workers)
-    seconds, is_solo = time.perf_counter() - started, len(wins) == 1
+def _added(tallies: Tallies, run: "Run", columns: Columns) -> Tallies:
+    tallies, discs_left = copy.deepcopy(tallies), columns["discs_left"]
+    for seat in range(len(run.bots)):
+        tallies[f"wins {seat}"].add(columns["winner"] == seat)
+    at_start = sum(run.setup.discs - fewer for fewer in run.setup.handicap)
+    tallies["placed"].add(at_start - discs_left.sum(axis=1))
+    tallies["last_disc"].add((discs_left == 0).any(axis=1))
+    tallies["moves"].add(columns["num_moves"])
+    tallies["score"].add(columns["score"])
+    return tallies
+
+
+def _summary(run: "Run", tallies: Tallies, seconds: float) -> dict[str, Any]:
+    """What does not apply is None, as is every mean of a run that stopped in its first game."""
+    games, score, last_disc = tallies["moves"].count, tallies["score"], tallies["last_disc"].total
+    wins = [tallies[f"wins {seat}"] for seat in range(len(run.bots))]
+    has_wins, has_score = games and len(wins) > 1, games and len(wins) == 1
     return {
         "games": games,
         "players": len(wins),
         "bots": [referee.name(bot) for bot in run.bots],
         "seed": str(run.seed),
-        "wins": None if is_solo else [tally.total for tally in wins],
-        "win_rates": None if is_solo else [tally.mean() for tally in wins],
-        "intervals": None if is_solo else [tally.rate_interval() for tally in wins],
-        "mean_score": score.mean() if is_solo else None,
-        "score_interval": score.interval() if is_solo and games > 1 else None,
-        "mean_moves": moves.mean(),
-        "mean_discs_placed": placed.mean(),
-        "endings": {"last_disc": last_disc.total, "out_of_tiles": games - last_disc.total},
+        "wins": [tally.total for tally in wins] if has_wins else None,
+        "win_rates": [tally.mean() for tally in wins] if has_wins else None,
+        "intervals": [tally.rate_interval() for tally in wins] if has_wins else None,
+        "mean_score": score.mean() if has_score else None,
+        "score_interval": score.interval() if has_score and games > 1 else None,
+        "mean_moves": tallies["moves"].mean() if games else None,
+        "mean_discs_placed": tallies["placed"].mean() if games else None,
+        "endings": {"last_disc": last_disc, "out_of_tiles": games - last_disc},
         "backend": run.setup.backend,
         "seconds": seconds,
         "games_per_second": games / seconds,
@@ -95,7 +118,10 @@ def _summarize(options: argparse.Namespace) -> dict[str, Any]:
 
 def _lines(summary: dict[str, Any]) -> Iterable[str]:
     games, players = summary["games"], counted(summary["players"], "player")
-    yield f"{counted(games, 'game')}, {players}, seed {summary['seed']}\n"
+    yield f"{counted(games, 'game')}, {players}, seed {summary['seed']}"
+    if not games:
+        return
+    yield ""
     if summary["wins"] is None:
         low, high = summary["score_interval"] or (-math.inf, math.inf)
         yield f"bot      {summary['bots'][0]}"
