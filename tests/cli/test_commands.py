@@ -15,21 +15,23 @@ TESTS = ROOT / "tests"
 
 def test_version_and_help():
     assert output("--version").startswith(f"nova-luna {nl.__version__}\n")
-    for name in "simulate", "play", "show", "review", "match", "arrange":
-        assert name in output("--help")
+    listing = output("--help")
+    for name in "simulate", "play", "show", "hint", "review", "match", "arrange":
+        assert name in listing
         assert f"usage: nova-luna {name}" in output(name, "--help")
 
 
 def test_simulate_sums_up_what_the_library_gives(backend):
     arguments = ["simulate", "--games", 50, "--players", 3, "--seed", 4, "--discs", 9]
+    arguments += ["--handicap", 2, 0, 1]
     summary, results = (
         json.loads(output(*arguments, "--json")),
-        nl.simulate(50, num_players=3, seed=4, discs=9),
+        nl.simulate(50, num_players=3, seed=4, discs=9, handicap=[2, 0, 1]),
     )
     assert (summary["backend"], summary["seed"]) == (backend, "4")
     assert summary["win_rates"] == results.win_rates().tolist()
     assert summary["mean_moves"] == results.num_moves.mean()
-    assert summary["mean_discs_placed"] == (9 - results.discs_left).sum() / 50
+    assert summary["mean_discs_placed"] == ([7, 9, 8] - results.discs_left).sum() / 50
     assert summary["endings"]["last_disc"] == (results.discs_left == 0).sum()
     text = output(*arguments)
     for rate, (low, high) in zip(summary["win_rates"], summary["intervals"], strict=True):
@@ -93,6 +95,26 @@ def test_what_a_bot_prints_goes_to_standard_error(tmp_path, line):
     assert json.loads(done.stdout)["players"] == 2
     assert "loading\n" in done.stderr
     assert "thinking\nraw" in done.stderr
+
+
+@pytest.mark.parametrize(("error", "status"), [("KeyboardInterrupt", 130), ("ValueError", 1)])
+@pytest.mark.parametrize("calls", [0, 400])
+def test_a_run_that_is_stopped_prints_what_it_has(tmp_path, error, status, calls):
+    (tmp_path / "mine.py").write_text(
+        f"calls = iter(range({calls}))\n"
+        "def bot(game, rng):\n"
+        f"    if next(calls, None) is None: raise {error}\n"
+        "    return game.legal_moves()[0]"
+    )
+    done = command("simulate", "--bots", "mine:bot", "random", "--json", cwd=tmp_path)
+    summary = json.loads(done.stdout)
+    assert (done.returncode, summary["games"] > 0) == (status, calls > 0)
+    if calls:
+        bots = [lambda game, rng: game.legal_moves()[0], "random"]
+        results = nl.simulate(summary["games"], bots=bots, seed=int(summary["seed"]))
+        assert summary["mean_moves"] == results.num_moves.mean()
+    text = command("simulate", "--bots", "mine:bot", "--seed", 4, cwd=tmp_path).stdout
+    assert re.match(r"\d+ games?, 2 players, seed 4\n", text)
 
 
 @pytest.mark.parametrize("line", ["--version", "simulate", "play"])
@@ -168,6 +190,8 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("review game.json --iterations 0", "iterations must be from 1"),
         ("play --save game.json", "exists already"),
         ("play --resume game.json --seed 0", "--seed cannot change"),
+        ("play --resume game.json --handicap 1 0", "--handicap cannot change"),
+        ("play --handicap 20 0", "a handicap must be from 0 to 19"),
         ("play --names Ada", "one name for each seat, which makes 2"),
         ("play --resume game.json human", "2 seats, but 1"),
     ],

@@ -190,6 +190,24 @@ def test_saving_from_within_a_game_replaces_no_other_file(play, tmp_path):
     assert (tmp_path / "start.json").read_text() == nl.Game(seed=1).to_json() + "\n"
 
 
+def test_a_handicap_and_a_resignation(play):
+    screens = play(["human", "greedy", "--handicap", 3, 0, "--names", "Ada", "Ben"], [1, "resign"])
+    game = nl.Game.load("game.json")
+    assert (game.handicap, game.resigned) == ((3, 0), 0)
+    assert "Ada: 17 discs left, time 0, handicap 3" in screens[0]
+    assert "Ada resigned.\nGame over. Ben wins." in screens[-1]
+    assert re.search(r"Ada resigned.*handicap 3", str(game), re.DOTALL)
+
+
+@pytest.mark.rust
+def test_the_end_points_to_the_review(play):
+    assert "nova-luna review game.json" in play(["human", "human"], ["resign"])[-1]
+
+
+def test_solo_cannot_be_resigned(play):
+    assert "Sorry: a solo game cannot be resigned" in play(["human"], ["resign"])[1]
+
+
 def test_a_tie_break_is_told(play):
     nl.Deck([nl.Tile(1, 0, 3, []), nl.Tile(2, 0, 3, [])]).save("deck")
     end = play(["human", "human", "--deck", "deck", "--names", "Ada", "Ben"], lambda screen: 1)[-1]

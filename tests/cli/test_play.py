@@ -93,7 +93,7 @@ def test_a_hint_says_wins_only_of_a_proof(start, tmp_path):
         nl.Game.from_position(nl.Position(displays, slots, 0, discs=discs)).save(tmp_path / "g")
         child = start("play", "human", "human", "--resume", "g", NOVA_LUNA_BACKEND="rust")
         child.expect(PROMPT)
-        told[discs] = re.findall(r"Hint: (\d)\) \S+, ([^\r]*)", answer(child, "hint"))
+        told[discs] = re.findall(r"Hint: (\d)\) \S+, ([^\r,]*)", answer(child, "hint"))
         child.sendline("quit")
         finish(child)
     assert told[1][0] == ("1", "which wins")

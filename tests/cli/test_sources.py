@@ -1,0 +1,85 @@
+"""Saves, positions, codes, logs and reviews, in each command that reads them."""
+
+import json
+import random
+
+import pytest
+
+import nova_luna as nl
+from helpers import made_up_deck, played
+from nova_luna._cli import main
+
+GAME = played(nl.Game(seed=1), 14)
+CODE = GAME.position().to_code()
+sources = pytest.mark.parametrize("source", ["game.json", "position.json", CODE])
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process. Gives what it printed, or its error."""
+    monkeypatch.chdir(tmp_path)
+    GAME.save("game.json")
+    (tmp_path / "position.json").write_text(GAME.position().to_json())
+
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()[bool(status)]
+
+    return run
+
+
+@sources
+def test_show(run, source):
+    assert run("show", source) == f"{GAME}\n"
+
+
+@pytest.mark.rust
+@sources
+def test_hint_gives_the_searchs_ratings(run, source):
+    ratings = nl.bots.Search(iterations=50).rate(GAME, random.Random(3))
+    line = ["hint", source, "--iterations", 50, "--seed", 3]
+    fields = json.loads(run(*line, "--top", 2, "--json"))
+    assert (fields["player"], fields["seed"]) == (GAME.current_player, "3")
+    assert [(row["move"], row["value"], row["line"]) for row in fields["moves"]] == [
+        (str(each.move), each.value, list(map(str, each.line))) for each in ratings[:2]
+    ]
+    best, words = ratings[0], " ".join(run(*line).split())
+    rest = " ".join(map(str, best.line[1:]))
+    assert f"{best.move}, with a chance of about {best.value:.0%}, then {rest}" in words
+    assert words.count("@") >= words.count("with a chance") == 5
+
+
+@pytest.mark.parametrize("source", ["position.json", CODE])
+def test_a_game_from_a_position_gets_a_file_of_its_own(run, tmp_path, monkeypatch, source):
+    monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    assert "--resume nova-luna-1.json" in run("play", "human", "human", "--resume", source, "--seed", 5)
+    expected = nl.Game.from_position(GAME.position(), seed=5)
+    assert (tmp_path / "nova-luna-1.json").read_text().startswith(expected.to_json()[:-1])
+    assert "exists already" in run("play", "--resume", source, "--save", "position.json", status=2)
+    assert (tmp_path / "position.json").read_text() == GAME.position().to_json()
+
+
+def test_a_code_of_another_deck(run):
+    game = nl.Game(deck=made_up_deck(20), seed=0)
+    game.deck.save("deck.csv")
+    assert run("show", game.position().to_code(), "--deck", "deck.csv") == f"{game}\n"
+    assert "another deck" in run("show", game.position().to_code(), status=2)
+    assert "--deck cannot change" in run("show", "game.json", "--deck", "deck.csv", status=2)
+
+
+def test_a_word_that_names_nothing(run):
+    assert "is no file: the code is cut or mistyped" in run("show", CODE[:-1], status=2)
+    assert "1.json: No such file" in run("show", "1.json", status=2)
+
+
+@pytest.mark.rust
+def test_a_stored_review_is_read_without_a_search(run, tmp_path, monkeypatch):
+    review = nl.review(GAME, search=nl.bots.Search(iterations=5), seed=0)
+    stored = run("review", "game.json", "--json", "--iterations", 5, "--seed", 0)
+    assert stored == review.to_json() + "\n"
+    (tmp_path / "review.json").write_text(stored)
+    monkeypatch.setattr(nl, "review", None)
+    assert run("review", "review.json", "--svg", "out.svg") == f"{review}\n"
+    assert (tmp_path / "out.svg").read_text(encoding="utf-8") == review.to_svg() + "\n"
+    assert "no seed or budget" in run("review", "review.json", "--seconds", 1, status=2)
+    assert "format must be" in run("review", "position.json", status=2)
