@@ -52,7 +52,9 @@ def test_hint_gives_the_searchs_ratings(run, source):
 @pytest.mark.parametrize("source", ["position.json", CODE])
 def test_a_game_from_a_position_gets_a_file_of_its_own(run, tmp_path, monkeypatch, source):
     monkeypatch.setattr("builtins.input", lambda prompt: "quit")
-    assert "--resume nova-luna-1.json" in run("play", "human", "human", "--resume", source, "--seed", 5)
+    assert "--resume nova-luna-1.json" in run(
+        "play", "human", "human", "--resume", source, "--seed", 5
+    )
     expected = nl.Game.from_position(GAME.position(), seed=5)
     assert (tmp_path / "nova-luna-1.json").read_text().startswith(expected.to_json()[:-1])
     assert "exists already" in run("play", "--resume", source, "--save", "position.json", status=2)

@@ -52,7 +52,7 @@ def game_or_review(path: str, number: int | None) -> "Game | Review":
         return nova_luna.Review.from_json(text) if is_review else Game.from_json(text)
 
 
-def _format(text: str | bytes) -> object:
+def _format(text: bytes) -> object:
     try:
         return document.parse(text).member("format").value
     except FormatError as error:
@@ -61,7 +61,7 @@ def _format(text: str | bytes) -> object:
         raise
 
 
-def _text(path: str, number: int | None) -> str | bytes:
+def _text(path: str, number: int | None) -> bytes:
     if number is None:
         return files.read(path)
     count = 0
