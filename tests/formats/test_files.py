@@ -78,6 +78,13 @@ def test_a_link_and_the_mode_stay_and_nobody_may_read_more_meanwhile(folder, mon
     assert nl.Game.load("log").seed == 1
 
 
+def test_the_owner_stays():
+    owner = (1234, 1234) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    os.chown("log", *owner)
+    GAME.save("log")
+    assert (os.stat("log").st_uid, os.stat("log").st_gid) == owner
+
+
 def test_the_content_and_then_the_name_reach_the_disk(folder, monkeypatch):
     def fsync(descriptor):
         is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)

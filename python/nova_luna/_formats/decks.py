@@ -115,9 +115,7 @@ def _csv_rows(text: str) -> Iterator[Row]:
         whole = "".join(cells)
         if count > MAX_ROWS or any(cells[MAX_COLUMNS:]):
             limits = f"{MAX_ROWS} rows and {MAX_COLUMNS} columns"
-            raise FormatError(
-                f"line {line}: the table is over the limit of {limits}; keep only the tiles"
-            )
+            raise FormatError(f"line {line}: a table has at most {limits}; keep only the tiles")
         if any(is_tile(inner.split(delimiter)) for inner in whole.split("\n")[1:]):
             raise FormatError(f"line {line}: a quote takes in the tiles below it; remove it")
         if _is_comment(cells, fields[0]) or re.fullmatch(r"[-=:\s\x1a]*", whole):
@@ -160,9 +158,8 @@ def _tiles(rows: Iterable[Row]) -> list[Tile]:
             color, cost = _color(values.get("color")), _number("cost", values.get("cost"))
             copies = 1 if _is_blank(values.get("copies")) else _number("copies", values["copies"])
             id = _number("id", values["id"]) if "id" in values else None
-            style = (
-                "no id" if id is None else "an id with #" if "#" in str(values["id"]) else "an id"
-            )
+            has_hash = "#" in _word(values.get("id"))
+            style = "no id" if id is None else "an id with #" if has_hash else "an id"
             first = first or (style, place)
             if style != first[0]:
                 raise FormatError(
@@ -188,7 +185,7 @@ def _values(headings: list[str], cells: list[Any]) -> tuple[dict[str, Any], list
     fields = [_field(heading) for heading in headings]
     numbered = [field for field in TASK_COLUMNS if field in fields]
     task_fields = ["tasks"] if "tasks" in fields else numbered or ["task"]
-    has_all_tasks = len(numbered) == MAX_TASKS or {"task", "tasks"} & {*task_fields} & {*fields}
+    has_all_tasks = "tasks" in fields or (len(numbered) == 3 if numbered else "task" in fields)
     values: dict[str, Any] = {}
     further, last = [], ""
     for index, (heading, field, cell) in enumerate(zip_longest(headings, fields, cells)):
@@ -227,11 +224,8 @@ def _field(heading: str) -> str:
 
 
 def _word(value: Any) -> str:
-    return (
-        ""
-        if value is None
-        else str(value).replace("\u200b", "").replace("\ufeff", "").strip().lower()
-    )
+    text = "" if value is None else str(value)
+    return text.replace("\u200b", "").replace("\ufeff", "").strip().lower()
 
 
 def _is_blank(value: Any) -> bool:
@@ -258,6 +252,7 @@ def _color(value: Any) -> int:
 
 
 def _tasks(field: str, value: Any) -> list[Task]:
+    """A cell's tasks. Single dots count as several only if bars or a list of tasks part them."""
     text, is_parted = re.sub(r" ?\+ ?", "+", _word(value)), field == "tasks"
     if field in TASK_COLUMNS or isinstance(value, dict):
         parts = [value]

@@ -5,6 +5,7 @@ import errno
 import functools
 import os
 import stat
+import sys
 
 from nova_luna._values.errors import FormatError
 
@@ -50,7 +51,7 @@ def _write(path: str, data: bytes) -> None:
         with open(path, "ab") as file:
             file.write(data)
     elif old.st_mode & 0o222 and os.access(path, os.W_OK):
-        _replace(os.path.realpath(path), data, stat.S_IMODE(old.st_mode))
+        _replace(os.path.realpath(path), data, old)
     else:
         # Replacing a file asks only for its folder's permission, and root has every permission.
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
@@ -65,14 +66,17 @@ def _standard_stream(status: os.stat_result) -> int | None:
     return None
 
 
-def _replace(path: str, data: bytes, mode: int | None) -> None:
+def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
     folder = os.path.dirname(path)
     temporary = os.path.join(folder, f".nova-luna-{os.urandom(8).hex()}.tmp")
-    opener = functools.partial(os.open, mode=0o666 if mode is None else 0o600)
+    opener = functools.partial(os.open, mode=0o600 if old else 0o666)
     try:
         with open(temporary, "xb", opener=opener) as file:
-            if mode is not None:
-                os.chmod(temporary, mode)
+            if old and sys.platform != "win32":
+                # The mode is meant for this group and this owner. Only root may give a file away.
+                with contextlib.suppress(OSError):
+                    os.chown(temporary, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
