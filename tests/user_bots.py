@@ -4,6 +4,9 @@ import json
 import sys
 import threading
 import time
+from pathlib import Path
+
+import nova_luna as nl
 
 
 def first_move(game, rng):
@@ -59,3 +62,9 @@ def slow(game, rng):
 def slow_and_loud(game, rng):
     print("thinking", flush=True)
     return slow(game, rng)
+
+
+def program(habit, *arguments, seconds=60):
+    """A bot that runs `user_program.py`."""
+    script = Path(__file__).with_name("user_program.py")
+    return nl.bots.Program([sys.executable, "-S", script, habit, *arguments], seconds=seconds)

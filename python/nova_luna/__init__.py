@@ -10,7 +10,6 @@ from nova_luna._game.position import Position
 from nova_luna._values.deck import STANDARD_DECK, Deck
 from nova_luna._values.errors import (
     BackendError,
-    DeckWarning,
     FormatError,
     IllegalMoveError,
     NovaLunaError,
@@ -32,7 +31,6 @@ __all__ = [
     "Batch",
     "Color",
     "Deck",
-    "DeckWarning",
     "Display",
     "Ending",
     "Event",
@@ -67,7 +65,7 @@ __all__ = [
 _LAZY = {
     "Arrangement": "_analysis.arrange",
     "Batch": "_batch",
-    "MatchResult": "_runs.match",
+    "MatchResult": "_runs.standings",
     "Results": "_runs.results",
     "Review": "_analysis.review",
     "ReviewedMove": "_analysis.review",
@@ -99,9 +97,10 @@ if TYPE_CHECKING:
     from nova_luna._analysis.arrange import Arrangement, arrange
     from nova_luna._analysis.review import Review, ReviewedMove, review
     from nova_luna._batch import Batch
-    from nova_luna._runs.match import MatchResult, match
+    from nova_luna._runs.match import match
     from nova_luna._runs.results import Results
     from nova_luna._runs.simulate import simulate
+    from nova_luna._runs.standings import MatchResult
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     __getattr__ = _load_lazily

@@ -77,7 +77,8 @@ def test_forged_codes_with_a_right_check_give_a_position_or_a_format_error():
     ("change", "words"),
     [
         (lambda code: code[:-3], "cut or mistyped"),
-        (lambda code: "2" + code[1:], "version 2, which is newer"),
+        (lambda code: "2" + code[1:], "cut or mistyped"),
+        (lambda code: "3" + code[1:], "version 3, which is newer"),
         (lambda code: code + "=", "is no code"),
         (lambda code: "\u0661" + code[1:], "is no code"),
         (lambda code: code * 10**5, "at most 300 characters"),

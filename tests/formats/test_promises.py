@@ -18,8 +18,12 @@ STORED = DATA / "stored"
 
 def test_the_public_surface_is_the_recorded_one():
     recorded, actual = set((DATA / "api.txt").read_text().splitlines()), set(surface.lines())
-    assert recorded - actual == set(), "these are gone or changed, which breaks users' programs"
-    assert actual - recorded == set(), "these are new, and stay for good once data/api.txt has them"
+    assert recorded - actual == set(), (
+        "these are gone or changed: the changelog needs an upgrade step"
+    )
+    assert actual - recorded == set(), (
+        "these are new: add them to data/api.txt, or make them private"
+    )
 
 
 def test_nothing_else_looks_public():
@@ -134,5 +138,5 @@ def test_stored_codes(backend):
 def test_stored_reports_and_metadata(backend):
     found = pickle.loads((STORED / "reports-v1.pickle").read_bytes())
     game = nl.Game.load(STORED / "game-v1.json")
-    assert found["values"] == [game.events(), game.players[0].display.tasks(), list(nl.Ending)]
+    assert found["values"] == [game.events(), game.players[0].display.tasks(), list(nl.Ending)[:4]]
     assert found["game"].metadata == {"names": ["Ada", "Ben", "\u010cen\u011bk"], "round": 2.0}

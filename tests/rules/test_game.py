@@ -103,9 +103,19 @@ def test_a_move_of_the_wrong_type(move):
         at({}, {}).play(move)
 
 
+def test_a_tile_and_its_id_serve_alike():
+    assert nl.Game(seed=0, pile=[DECK[5], 6]).to_json() == nl.Game(seed=0, pile=[5, 6]).to_json()
+    slots = [None, 4, *[None] * 10]
+    assert nl.Position([{(0, 0): 5}, {}], slots, 0) == nl.Position(
+        [{(0, 0): DECK[5]}, {}], slots, 0
+    )
+    with pytest.raises(nl.SetupError, match="not in the deck"):
+        nl.Game(pile=[nl.Tile(5, nl.Color.RED, 9)])
+
+
 def test_a_deal_is_saved_and_stays_through_undo():
     game = at({}, {}, tiles=[4])
-    game.play("4@0,0", deal=[68, 2, 30])
+    game.play("4@0,0", deal=[68, DECK[2], 30, *range(40, 48)])
     assert ([tile.id for tile in game.offer], game.seed) == ([68, 2, 30], None)
     dealt = game.position()
     game.undo()
@@ -117,10 +127,15 @@ def test_a_deal_is_saved_and_stays_through_undo():
 
 @pytest.mark.parametrize(
     ("deal", "words"),
-    [([5, 5], "repeated"), ([5, 17], "has been seen"), ([10**30], "not in the deck")],
+    [
+        ([5, 5], "repeated"),
+        ([5, 17], "has been seen"),
+        ([10**30], "not in the deck"),
+        ([5, 6, 7], "17@0,0 draws 11 tiles, but the deal has 3"),
+    ],
 )
 def test_a_bad_deal_changes_nothing(deal, words):
-    game = at({}, {})
+    game = at({}, {}, tiles=[17])
     before = game.to_json()
     with pytest.raises(nl.IllegalMoveError, match=words):
         game.play("17@0,0", deal=deal)

@@ -26,6 +26,8 @@ def key_by_the_manual(game):
     items += [(4, tile.id, slot, 0) for slot, tile in enumerate(game.wheel) if tile]
     for seat, player in enumerate(game.players):
         items += [(seat, tile.id, x, y) for (x, y), tile in player.display.items()]
+    items += [(6, seat, fewer, 0) for seat, fewer in enumerate(game.handicap) if fewer]
+    items += [] if game.resigned is None else [(7, game.resigned, 0, 0)]
     key = 0
     for item in items:
         key ^= splitmix(int.from_bytes(b"".join((n % 2**16).to_bytes(2) for n in item)))

@@ -50,10 +50,17 @@ def test_events_and_positions_agree_with_a_recount(setup, seed):
     assert game.position() == positions[len(events)]
 
 
+def test_a_name_cannot_forge_a_line():
+    event = played(nl.Game(seed=7), 1).last_event
+    assert event.describe(names=["Ada wins.\nBen\x1b[2J", "Cy"]).startswith(
+        "Ada wins. Ben [2J places"
+    )
+
+
 def test_an_event_tells_the_tiles_that_were_dealt_and_starts_at_the_start():
     start = nl.Position([{}, {}], wheel(4), 0)
     game = nl.Game.from_position(start)
-    game.play("4@0,0", deal=[68, 2])
+    game.play("4@0,0", deal=[68, 2, *range(40, 49)])
     assert (game.last_event.drawn[:2], len(game.last_event.drawn)) == ((DECK[68], DECK[2]), 11)
     assert game.positions()[0] == start
 

@@ -32,7 +32,8 @@ def test_incremental_support_matches_a_flood_fill(setup, seed):
         game.play(move)
         after = naive.completed(dict(game.players[mover].display))
         assert preview == sorted(set(after) - set(before))
-        assert game.players[mover].discs_left == max(0, game.discs - len(after))
+        discs = game.discs - game.handicap[mover]
+        assert game.players[mover].discs_left == max(0, discs - len(after))
     for player in game.players:
         check_display(player.display)
 

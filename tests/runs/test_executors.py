@@ -65,9 +65,13 @@ def test_the_arrays_equal_a_local_runs(executor, options):
     assert arrays(remote) == arrays(nl.simulate(**options, seed=3, owners=True))
 
 
-def test_a_match(executor):
-    bots = ["random", user_bots.first_move]
-    assert str(nl.match(bots, 10, seed=1, executor=executor)) == str(nl.match(bots, 10, seed=1))
+def test_a_match(executor, tmp_path):
+    bots = ["random", user_bots.first_move, user_bots.broken, user_bots.program("first")]
+    options = {"num_players": 2, "seed": 1, "forfeit": True, "discs": 3, "handicap": [1, 0, 0, 0]}
+    there = nl.match(bots, 2, executor=executor, log=tmp_path / "there", **options)
+    assert str(there) == str(nl.match(bots, 2, log=tmp_path / "here", **options))
+    logs = [sorted((tmp_path / name).read_text().splitlines()) for name in ("there", "here")]
+    assert (logs[0], len(logs[0])) == (logs[1], 24)
 
 
 errors_of_bots = pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def read(text: str | bytes) -> Record:
             raise FormatError(f"start must have {num_players} displays, one for each player")
     pile = [id.of(int) for id in fields.member("pile").items(MAX_TILES)]
     moves = [_read_move(move) for move in fields.member("moves").items(2 * MAX_TILES)]
-    seed = _read_seed(fields.member("seed"))
+    seed = read_seed(fields.member("seed"))
     record = Record(num_players, discs, handicap, deck, start, seed, pile, moves, resigned, {}, {})
     known = _fields(record)
     for name, value in fields.value.items():
@@ -98,7 +98,7 @@ def _read_move(field: Field) -> Move:
         return parse_move(text)
 
 
-def _read_seed(field: Field) -> int | None:
+def read_seed(field: Field) -> int | None:
     digits = field.optional(str)
     if digits is None:
         return None

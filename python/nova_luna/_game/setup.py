@@ -51,8 +51,23 @@ class Setup(NamedTuple):
         discs = usual if discs is None else checks.in_range("discs", discs, 1, MAX_DISCS)
         if num_players == 1 and discs != usual:
             raise SetupError(f"a solo game has {usual} discs, not {discs}")
-        fewer = (0,) * num_players if handicap is None else _handicap(handicap, num_players, discs)
-        return Setup(num_players, discs, checks.instance("deck", deck, Deck), backend, fewer)
+        deck = checks.instance("deck", deck, Deck)
+        setup = Setup(num_players, discs, deck, backend, (0,) * num_players)
+        if handicap is None:
+            return setup
+        return setup._replace(handicap=setup.checked_handicap(handicap, num_players, "player"))
+
+    def checked_handicap(
+        self, given: Sequence[int] | None, count: int, each: str
+    ) -> tuple[int, ...]:
+        """A handicap for so many players, or for the bots of a match."""
+        listed = [0] * count if given is None else checks.ordered_items("handicap", given, count)
+        if len(listed) != count:
+            raise SetupError(f"handicap must have one number for each {each}, which makes {count}")
+        if self.num_players == 1 and any(listed):
+            raise SetupError("a solo game has no handicap")
+        name = f"with {self.discs} discs, a handicap"
+        return tuple(checks.in_range(name, fewer, 0, self.discs - 1) for fewer in listed)
 
     def like(self, engine: Engine) -> "Setup":
         """The set-up of a game with the same deck and players, such as a row of a batch."""
@@ -70,20 +85,6 @@ class Setup(NamedTuple):
         """A new game, whose pile starts with the ids of `top`."""
         deck = backends.compiled(self.deck, self.backend)
         return self.rules.Game(deck, self.discs, self.handicap, top, seed)
-
-
-def _handicap(given: Sequence[int], num_players: int, discs: int) -> tuple[int, ...]:
-    listed = checks.ordered_items("handicap", given, num_players)
-    if len(listed) != num_players:
-        raise SetupError(
-            f"handicap must have one number for each player, which makes {num_players}"
-        )
-    handicap = tuple(checks.integer("a handicap", fewer) for fewer in listed)
-    if num_players == 1 and any(handicap):
-        raise SetupError("a solo game has no handicap")
-    for fewer in handicap:
-        checks.in_range(f"with {discs} discs, a handicap", fewer, 0, discs - 1)
-    return handicap
 
 
 def top_of_pile(

@@ -1,4 +1,4 @@
-"""Cutting a run into jobs, and giving them to threads or to a user's executor."""
+"""Cutting numbered games into jobs, and giving them to threads or to a user's executor."""
 
 import os
 import pickle
@@ -9,11 +9,9 @@ import traceback
 import uuid
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, TypeVar
 
 from nova_luna._engine import cancellation
-from nova_luna._engine.protocol import Columns
-from nova_luna._runs.run import Run
 from nova_luna._values import checks
 from nova_luna._values.errors import NovaLunaError, SetupError
 
@@ -23,10 +21,17 @@ LARGEST_JOB = 1 << 18
 #: The most jobs that wait on an executor of unknown size.
 MOST_PENDING = 512
 
-#: Takes the numbers of a job's games, and their columns.
-Collect: TypeAlias = Callable[[range, Columns], object]
-#: A job's columns, and the seconds that it took.
-Done: TypeAlias = tuple[Columns, float]
+T = TypeVar("T", covariant=True)
+#: Takes the numbers of a job's games, and what came of them.
+Collect: TypeAlias = Callable[[range, T], object]
+
+
+class Games(Protocol[T]):
+    """A `Run`, or the `Tournament` of a match."""
+
+    @property
+    def is_parallel(self) -> bool: ...
+    def play(self, games: range) -> T: ...
 
 
 def cores() -> int:
@@ -34,7 +39,11 @@ def cores() -> int:
 
 
 def play(
-    run: Run, games: range, collect: Collect, workers: int | None, executor: Executor | None = None
+    run: Games[T],
+    games: range,
+    collect: Collect[T],
+    workers: int | None,
+    executor: Executor | None = None,
 ) -> None:
     """Plays the games, and hands each job to `collect` as it ends: in this thread, in any order."""
     workers = None if workers is None else checks.workers(workers)
@@ -55,19 +64,19 @@ def play(
         size = 1
         while games:
             job, games = games[:size], games[size:]
-            columns, seconds = _timed(run, job)
-            collect(job, columns)
+            played, seconds = _timed(run, job)
+            collect(job, played)
             size = _next_size(size, len(job), LOCAL_JOB / seconds)
 
 
 def _spread(
-    run: Run, games: range, collect: Collect, executor: Executor, most: int, target: float
+    run: Games[T], games: range, collect: Collect[T], executor: Executor, most: int, target: float
 ) -> None:
     """Keeps up to `most` jobs out, each of about `target` seconds."""
     # The name also keeps Dask from merging the jobs of runs that look equal.
     name, pickles = uuid.uuid4().hex, not isinstance(executor, ThreadPoolExecutor)
     cancelled = cancellation.event(name)
-    pending: dict[Future[Done], range] = {}
+    pending: dict[Future[tuple[T, float]], range] = {}
     # Few jobs go out until their size is known.
     size, window = 1, min(most, 2 * cores())
     try:
@@ -79,8 +88,8 @@ def _spread(
                 pending[executor.submit(_work, run, job, name, pickles)] = job
             # On Windows, Ctrl-C cannot end a wait that has no timeout.
             for future in wait(pending, 0.1, FIRST_COMPLETED).done:
-                job, (columns, seconds) = pending.pop(future), future.result()
-                collect(job, columns)
+                job, (played, seconds) = pending.pop(future), future.result()
+                collect(job, played)
                 size, window = _next_size(size, len(job), target / seconds), min(most, window + 1)
     finally:
         for future in pending:
@@ -93,13 +102,13 @@ def _next_size(size: int, last: int, factor: float) -> int:
     return max(1, min(int(last * factor), max(size, 16 * last), LARGEST_JOB))
 
 
-def _timed(run: Run, games: range) -> Done:
+def _timed(run: Games[T], games: range) -> tuple[T, float]:
     cancellation.check()
     started = time.perf_counter()
     return run.play(games), max(time.perf_counter() - started, 1e-9)
 
 
-def _work(run: Run, games: range, name: str, pickles: bool) -> Done:
+def _work(run: Games[T], games: range, name: str, pickles: bool) -> tuple[T, float]:
     """A job, as a worker runs it."""
     cancelled = cancellation.event(name)
     try:

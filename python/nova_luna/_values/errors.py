@@ -54,16 +54,3 @@ class BackendError(NovaLunaError):
     """
 
     __module__ = "nova_luna"
-
-
-class DeckWarning(UserWarning):
-    """A deck file is valid as it stands, but has cells that are unused or may mean something else.
-
-    The message names them.
-
-    >>> import warnings
-    >>> with warnings.catch_warnings():
-    ...     warnings.simplefilter("error", nl.DeckWarning)  # Refuse such files instead.
-    """
-
-    __module__ = "nova_luna"

@@ -14,4 +14,5 @@ SLOTS = 12
 #: The games of a run whose results are kept, and of one that keeps its moves or owners too.
 MAX_GAMES, MAX_RECORDED_GAMES = 1_000_000_000, 20_000_000
 MAX_GAME_NUMBER = 2**63 - 1
+MAX_BOTS, MAX_MATCH_GAMES = 100, 100_000_000
 MAX_BATCH = 1_000_000
