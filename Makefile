@@ -17,7 +17,7 @@ PYTHON_SOURCES := $(shell find python -type f ! -name '*.so' ! -name '*.pyc')
 export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 .PHONY: run web test set-up lint test-rust test-python docs dist bench strength need-cargo
-.PHONY: check-release check-crate check-web check-arm
+.PHONY: check-release check-crate check-png check-web check-arm
 .PRECIOUS: $(VENV)/%.group
 
 run: $(VENV)/$(FLAVOR).installed
@@ -31,7 +31,6 @@ web: $(VENV)/$(FLAVOR).installed $(VENV)/web.group
 
 # Two jobs run at a time, but never two of pip, which would disturb each other.
 test: need-cargo
-	sh tools/system_packages.sh libcairo2 fonts-dejavu-core
 	$(MAKE) --no-print-directory --jobs=2 set-up test-rust
 	$(MAKE) --no-print-directory --jobs=2 lint docs
 	$(MAKE) --no-print-directory test-python
@@ -41,6 +40,8 @@ set-up: $(VENV)/dev.group
 
 lint: set-up
 	cargo fmt --check
+	rustfmt --check --edition 2024 examples/bot.rs
+	clippy-driver --edition 2024 --emit=metadata --out-dir target -D warnings examples/bot.rs
 	PYO3_PYTHON=$(FULL_VENV)/bin/python cargo clippy --locked --all-targets -- -D warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
@@ -70,11 +71,17 @@ dist: $(VENV)/dist.group | need-cargo
 check-release: set-up
 	$(MAKE) --no-print-directory $(VENV)/dist.group run
 	$(MAKE) --no-print-directory --jobs=2 dist check-crate check-web
+	$(MAKE) --no-print-directory check-png
 	$(BIN)/python tools/check_dist.py dist
 
 check-crate:
 	cargo run --locked --profile test --package nova_luna --example simulate
 	cargo package --locked --allow-dirty --package nova_luna
+
+# The tests that paint pictures with the system's cairo and fonts.
+check-png: set-up
+	sh tools/system_packages.sh libcairo2 fonts-dejavu-core
+	$(BIN)/python -m pytest -q -m system_fonts
 
 check-web: set-up
 	sh tools/system_packages.sh chromium chromium-driver

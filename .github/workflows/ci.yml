@@ -53,11 +53,10 @@ jobs:
         with:
           args: --release --locked --out dist --manifest-path sdist/rust/bindings/Cargo.toml
           manylinux: auto
-      # These machines have no cairo. The job above runs those tests.
       - if: ${{ !matrix.rules-only }}
         run: |
           python -m pip install --group test dist/*.whl
-          python -m pytest -q -k "not cairosvg"
+          python -m pytest -q
       - if: ${{ matrix.rules-only }}
         run: |
           python -m pip install hypothesis pytest dist/*.whl

@@ -86,7 +86,8 @@ def of_spiel(text):
 
 
 def of_values(values):
-    return [repr(value) for value in values]
+    rating = "Rating(move={0.move!r}, value={0.value}, proven={0.proven}, line={0.line})"
+    return [rating.format(value) if type(value) is nl.Rating else repr(value) for value in values]
 
 
 def contents(name):

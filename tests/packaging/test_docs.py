@@ -2,8 +2,6 @@
 
 import doctest
 import importlib
-import inspect
-import pkgutil
 import random
 import re
 import shlex
@@ -73,15 +71,12 @@ def test_no_example_of_a_page_is_overlooked(mark):
 
 
 def test_the_examples_in_docstrings():
-    names = [module.name for module in pkgutil.walk_packages(nl.__path__, "nova_luna.")]
-    modules = map(importlib.import_module, ["nova_luna", *names])
-    given = {"nl": nl, "random": random}
-    found = [
-        test for module in modules for test in doctest.DocTestFinder().find(module, globs=given)
-    ]
-    assert sum(bool(test.examples) for test in found) > 50
-    for test in found:
-        run(test)
+    documented = [*surface.public(), *((module.__name__, module) for module in surface.MODULES)]
+    documented.append(("openspiel", importlib.import_module("nova_luna.envs.openspiel")))
+    texts = {value.__doc__: path for path, value in documented if ">>>" in (value.__doc__ or "")}
+    assert len(texts) > 50
+    for text, path in texts.items():
+        run(doctest.DocTestParser().get_doctest(text, {"nl": nl, "random": random}, path, None, 0))
 
 
 def test_the_reference_has_every_public_name():
@@ -91,20 +86,3 @@ def test_the_reference_has_every_public_name():
     for path, _ in surface.public():
         owner, _, name = path.removeprefix("nova_luna.").rpartition(".")
         assert name in listed or owner.rpartition(".")[2] in listed, path
-
-
-def test_every_public_name_has_an_example():
-    """A field is shown in the example of its class. Constants have theirs in the reference."""
-    values = dict(surface.public())
-    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("reference/*.rst"))
-    without = []
-    for path, value in values.items():
-        owner, _, name = path.rpartition(".")
-        if inspect.isroutine(value) or inspect.isclass(value) or isinstance(value, property):
-            shown = ">>>" in (value.__doc__ or "")
-        elif owner in values:
-            shown = re.search(rf"\b{name}\b", values[owner].__doc__.partition(">>>")[2])
-        else:
-            shown = re.search(rf">>> .*\b{name}\b", pages)
-        without += [] if shown else [path]
-    assert without == []

@@ -11,6 +11,8 @@ import nova_luna as nl
 from helpers import DECK, played, wheel
 from nova_luna._render.svg import FILLS, PINK
 
+pytestmark = pytest.mark.system_fonts
+
 GAME = played(nl.Game(seed=7), 12, nl.bots.Greedy())
 DISPLAY = nl.Display({(x, 0): DECK[id] for x, id in enumerate([1, 18, 35, 52])})
 
