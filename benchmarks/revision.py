@@ -1,4 +1,7 @@
-"""Time this checkout against any git revision, side by side, and print a Markdown table."""
+"""Time this checkout against any git revision, side by side, and print a Markdown table.
+
+Other benchmarks get that revision's bots from here.
+"""
 
 import argparse
 import subprocess
@@ -7,6 +10,8 @@ from pathlib import Path
 
 from workloads import elsewhere, side_by_side
 
+import nova_luna as nl
+
 HERE = Path(__file__).resolve().parent
 WORK = {
     "`simulate`, random": "simulate(50_000, 'random', 1)",
@@ -14,6 +19,16 @@ WORK = {
     "`Batch` of 1,024": "batch()",
     "Python loop": "game_loop(2000, 'rust')",
 }
+#: What `nova-luna engine` does, with only the names that every release has.
+ENGINE = """
+import json, random, sys
+import nova_luna as nl
+bot = nl.bots.{bot}
+bot(nl.Game())  # Loads the weights off the clock.
+for request in map(json.loads, sys.stdin):
+    position = nl.Position.from_json(json.dumps(request["position"]))
+    print(bot(position, random.Random(int(request["seed"]))), flush=True)
+"""
 
 
 def python_of(revision: str) -> Path:
@@ -27,6 +42,11 @@ def python_of(revision: str) -> Path:
         source = f"git+{HERE.parent.as_uri()}@{commit}"
         subprocess.run([python, "-m", "pip", "install", "--quiet", source], check=True)
     return python
+
+
+def bot_of(revision: str, bot: str) -> nl.bots.Program:
+    """A bot of a revision, given as an expression such as ``Search(seconds=0.01)``."""
+    return nl.bots.Program([python_of(revision), "-I", "-c", ENGINE.format(bot=bot)], seconds=60)
 
 
 def main() -> None:

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import calibration
 import forced_wins
-from opponent import Opponent
-from revision import python_of
+from revision import bot_of
 
 import nova_luna as nl
 from nova_luna.bots import Bot, Greedy, Random, Search
@@ -51,7 +50,7 @@ def win_rate(
 
 def against(revision: str, seconds: float, rivals: int, deals: int, workers: int) -> list[Figure]:
     """The win rate against the search of a git revision, with the same time for each move."""
-    theirs = Opponent(python_of(revision), seconds)
+    theirs = bot_of(revision, f"Search(seconds={seconds})")
     title = f"Against {rivals} `Search` of {revision}, {1000 * seconds:g} ms a move each"
     return win_rate(title, [Search(seconds=seconds), *[theirs] * rivals], deals, workers)
 
