@@ -20,14 +20,14 @@ PACKAGE = Path(__file__).parents[2] / "python" / "nova_luna"
 #: Where public names are defined. Of two with one name, the earlier is the public one.
 SOURCES = [
     "[a-z]*.py",
+    "bots/*.py",
     "envs/__init__.py",
-    "_model/*.py",
-    "_simulation/*.py",
+    "_values/*.py",
+    "_game/*.py",
+    "_runs/*.py",
     "_analysis/*.py",
     "_batch.py",
-    "_engine/moves.py",
     "_engine/backends.py",
-    "_support/errors.py",
 ]
 
 #: The files that the reference links to.

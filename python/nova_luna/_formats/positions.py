@@ -1,6 +1,7 @@
 """The JSON of a position, and of the deck inside it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from nova_luna._engine.protocol import Cell, Engine, Layout, PlacedRow
@@ -20,6 +21,8 @@ def write_deck(deck: Deck) -> str | list[dict[str, Any]]:
     return STANDARD if deck == STANDARD_DECK else _write_tiles(deck)
 
 
+# A server or a match writes the same deck for each move.
+@lru_cache(maxsize=8)
 def _write_tiles(deck: Deck) -> list[dict[str, Any]]:
     return [
         {"id": t.id, "color": COLOR_NAMES[t.color], "cost": t.cost, "tasks": [*map(str, t.tasks)]}
