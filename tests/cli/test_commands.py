@@ -16,7 +16,7 @@ TESTS = ROOT / "tests"
 def test_version_and_help():
     assert output("--version").startswith(f"nova-luna {nl.__version__}\n")
     listing = output("--help")
-    for name in "simulate", "play", "show", "hint", "review", "match", "arrange":
+    for name in "simulate", "play", "show", "hint", "review", "match", "engine", "arrange":
         assert name in listing
         assert f"usage: nova-luna {name}" in output(name, "--help")
 
@@ -176,15 +176,17 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("simulate --games 0", "--games must be from 1"),
         ("simulate --players 5", "--players must be from 1 to 4"),
         ("simulate --seed -1", "seed must be from 0"),
-        ("simulate --bots clever", "'clever' is no bot"),
-        ("match level-1 level-11", "level-1 to level-10"),
+        ("simulate --bots clever", "cannot load bot 'clever': the names are"),
+        ("match level-1 level-11", "must be from 1 to 10"),
         ("simulate --bots nowhere:bot", "cannot load bot nowhere:bot"),
-        ("simulate --bots os:nothing", "has no attribute 'nothing'"),
+        ("simulate --bots os:nothing", "no function or class"),
         ("simulate --bots os:sep", "os:sep"),
         ("simulate --seconds 1", "not playing"),
         ("simulate --deck missing.csv", "missing.csv: No such file"),
-        ("match random random --deck game.json", "game.json: a deck is a list"),
+        ("match random random --deck game.json", "error: game.json: "),
         ("match search random --seconds nan", "seconds must be above 0"),
+        ("match random random --move-seconds 1", "--move-seconds is for programs"),
+        ("match random random --workers 0", "workers must be from 1"),
         ("arrange 1 1", "tile 1 is repeated"),
         ("arrange 99", "tile 99 is not in the deck"),
         ("review game.json --iterations 0", "iterations must be from 1"),

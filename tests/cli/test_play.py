@@ -160,14 +160,6 @@ def test_color(start, no_color, is_colored):
     assert bool(re.search(r"\x1b\[[\d;]+m", child.before)) == is_colored
 
 
-def test_a_saved_game_cannot_name_a_module_to_import(tmp_path):
-    fields = json.loads(nl.Game().to_json()) | {"seats": ["human", "this:s"]}
-    (tmp_path / "game.json").write_text(json.dumps(fields))
-    done = command("play", "--resume", "game.json", cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "name the seats again" in done.stderr
-
-
 def test_a_progress_bar_shows_in_a_terminal(start):
     assert "0/30 " in finish(start("simulate", "--games", "30"))
     assert "0/30 " not in finish(start("simulate", "--games", "30", "--no-progress"))

@@ -8,8 +8,8 @@ import traceback
 from collections.abc import Sequence
 from typing import NoReturn
 
-from nova_luna import NovaLunaError, __version__
-from nova_luna._cli import arrange, hint, match, output, play, review, show, simulate
+from nova_luna import IllegalMoveError, NovaLunaError, __version__
+from nova_luna._cli import arrange, engine, hint, match, output, play, review, show, simulate
 from nova_luna._engine import backends
 from nova_luna._values.words import printable
 
@@ -20,6 +20,7 @@ COMMANDS = {
     "hint": hint,
     "review": review,
     "match": match,
+    "engine": engine,
     "arrange": arrange,
 }
 
@@ -86,7 +87,11 @@ def _flush() -> None:
 
 
 def _report(program: str, error: BaseException) -> int:
-    if hasattr(error, "__notes__"):  # A note names the bot that raised it.
+    notes = " ".join(getattr(error, "__notes__", []))  # They name the bot that raised it.
+    if notes.startswith("raised by bot run:"):  # A program has no traceback here.
+        print(f"{program}: error: {printable(f'{error}; {notes}')}", file=sys.stderr)
+        return 2 if isinstance(error, IllegalMoveError) else 1
+    if notes:
         traceback.print_exception(error)
         return 1
     if isinstance(error, BrokenPipeError):

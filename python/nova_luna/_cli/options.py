@@ -1,21 +1,17 @@
 """Options that several commands share."""
 
 import argparse
-import importlib
-import operator
-import os
 import sys
-from typing import cast
 
 from nova_luna import STANDARD_DECK, Deck, SetupError
 from nova_luna._engine import backends
-from nova_luna._engine.bots import LISTED, NAMES
-from nova_luna._game import referee
+from nova_luna._engine.bots import LISTED
 from nova_luna._game.referee import AnyBot
 from nova_luna._game.setup import SetupArgs
-from nova_luna.bots import Search
+from nova_luna._values import checks
+from nova_luna.bots import Program, Search, get
 
-BOT_NAMES = f"{LISTED}, or your own as module:name"
+BOT_NAMES = f"{LISTED}, search(iterations=N), module:name or run:command"
 
 
 def add_deck(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +31,8 @@ def add_setup(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--handicap", type=int, nargs="+", metavar="N", help=fewer)
     parser.add_argument("--backend", choices=backends.NAMES, help="(default: rust, if it is there)")
     add_budget(parser)
+    limit = "the time that a program has for a move (default: 5)"
+    parser.add_argument("--move-seconds", type=float, metavar="S", help=limit)
 
 
 def add_budget(parser: argparse.ArgumentParser) -> None:
@@ -71,40 +69,25 @@ def setup(options: argparse.Namespace) -> SetupArgs:
     )
 
 
+def workers(options: argparse.Namespace) -> int | None:
+    return None if options.workers is None else checks.workers(options.workers)
+
+
 def bots(names: list[str], options: argparse.Namespace) -> list[AnyBot]:
     if "search" not in names and (options.seconds, options.iterations) != (None, None):
         raise SetupError(
             "--seconds and --iterations are for the bot 'search', which is not playing"
         )
+    if options.move_seconds is not None and not any(name.startswith("run:") for name in names):
+        raise SetupError("--move-seconds is for programs, and no bot's name starts with 'run:'")
     return [bot(name, options) for name in names]
 
 
 def bot(name: str, options: argparse.Namespace) -> AnyBot:
+    """The bot of a word of the command line. It may import a module, or name a program."""
     if name == "search":
         return Search(iterations=options.iterations, seconds=options.seconds)
-    if name in NAMES:
-        return referee.checked(name)
-    module, _, attribute = name.partition(":")
-    if not module or not attribute:
-        raise SetupError(f"{name!r} is no bot; choose {BOT_NAMES}")
-    # Unlike `python -m`, an installed command does not look in the current folder by itself.
-    sys.path.insert(0, os.getcwd())
-    try:
-        source = importlib.import_module(module)
-    except (Exception, SystemExit) as error:
-        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
-            raise SetupError(f"cannot load bot {name}: {error}") from None
-        error.add_note(f"raised by bot {name} as it was loaded")
-        raise
-    try:
-        found = operator.attrgetter(attribute)(source)
-    except AttributeError as error:
-        raise SetupError(f"cannot load bot {name}: {error}") from None
-    try:
-        made = found() if isinstance(found, type) else found
-    except (Exception, SystemExit) as error:
-        error.add_note(f"raised by bot {name} as it was loaded")
-        raise
-    if not callable(made):
-        raise SetupError(f"cannot load bot {name}: it is not callable")
-    return cast(AnyBot, made)
+    found = get(name)
+    if name.startswith("run:") and isinstance(found, Program) and options.move_seconds is not None:
+        return Program(found._command, seconds=options.move_seconds)
+    return found

@@ -50,6 +50,7 @@ def run(options: argparse.Namespace) -> None:
     from nova_luna._runs.statistics import Tally
 
     games = checks.in_range("--games", options.games, 1, MAX_GAME_NUMBER)
+    workers = shared.workers(options)
     with output.diverted():
         run = _run_of(options)
     tallies: Tallies = defaultdict(Tally)
@@ -62,7 +63,7 @@ def run(options: argparse.Namespace) -> None:
     started = time.perf_counter()
     try:
         with output.diverted(), progress_bar(games, options.progress) as advance:
-            schedule.play(run, range(games), collect, options.workers)
+            schedule.play(run, range(games), collect, workers)
     finally:
         summary = _summary(run, tallies, time.perf_counter() - started)
         print(json.dumps(summary) if options.json else "\n".join(_lines(summary)))
@@ -71,8 +72,6 @@ def run(options: argparse.Namespace) -> None:
 def _run_of(options: argparse.Namespace) -> "Run":
     from nova_luna._runs.run import Run
 
-    if options.workers is not None:
-        checks.workers(options.workers)
     bots = shared.bots(options.bots, options)
     players = len(bots) if options.players is None and len(bots) > 1 else options.players
     if players is not None:

@@ -21,7 +21,9 @@ def add_table(parser: argparse.ArgumentParser) -> None:
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", type=int, metavar="N", help="take line N of a match's log")
+    parser.add_argument(
+        "--game", type=int, metavar="N", help="take a game of a match's log, from 1 on"
+    )
 
 
 def is_code(name: str) -> bool:
@@ -66,7 +68,7 @@ def _text(path: str, number: int | None) -> bytes:
         return files.read(path)
     count = 0
     with open(path, "rb") as log:
-        for count, line in enumerate(log, 1):
+        for count, line in enumerate(filter(bytes.strip, log), 1):
             if count == number:
                 return line
     raise SetupError(f"there is no game {number}; it has {counted(count, 'game')}, from 1 on")
