@@ -15,6 +15,7 @@ from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_TILES
 from nova_luna._values.reports import TaskStatus
 from nova_luna._values.tiles import Tile, require_distinct
+from nova_luna._values.words import counted
 
 if TYPE_CHECKING:
     from nova_luna._render.scene import Board
@@ -146,15 +147,15 @@ class Display(Mapping[tuple[int, int], Tile]):
             raise SetupError(f"cell {x},{y} already holds tile {self._cells[cell].id}")
         return Display(self._of({**self._cells, cell: tile}, self._backend))
 
-    def to_svg(self) -> str:
+    def to_svg(self, *, labels: bool = True) -> str:
         """A picture of the display, with discs on its completed tasks. Jupyter shows it inline.
 
-        >>> nl.Display({(0, 0): nl.STANDARD_DECK[14]}).to_svg()[:4]
-        '<svg'
+        Args:
+            labels: Whether to show ids and coordinates.
         """
         from nova_luna._render.pieces import display_svg
 
-        return display_svg(self._board())
+        return display_svg(self._board(), labels)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -226,6 +227,12 @@ class Player:
     """Their total cost. It stays 0 in solo."""
     discs_left: int
     """The discs that the player has yet to place."""
+
+    def _repr_svg_(self) -> str:
+        from nova_luna._render.pieces import display_svg
+
+        caption = f"{counted(self.discs_left, 'disc')} left, time {self.time}"
+        return display_svg(self.display._board(), caption=caption)
 
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)

@@ -1,7 +1,7 @@
 """What a `Game` and a `Position` have in common: all that the players can see."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from nova_luna._engine.protocol import Engine
 from nova_luna._game import refusals
@@ -301,28 +301,28 @@ class Visible:
         self,
         *,
         names: Iterable[str] | None = None,
-        preview: Place | str | None = None,
+        preview: Move | str | Iterable[Move | str] | Mapping[Any, str] | None = None,
         narrow: bool = False,
+        labels: bool = True,
     ) -> str:
         """A picture of the whole table, which never shows the pile. Jupyter shows it inline.
 
         A game's picture marks its last move. :doc:`/apps` tells how to make it clickable.
 
-        >>> nl.Game(seed=7).to_svg(names=["Ada", "Ben"], preview=nl.Place(5, 0, 0))[:4]
-        '<svg'
-
         Args:
             names: A text for each player. A game's default is ``metadata["names"]``, if that fits.
-            preview: A placement to draw as a ghost, with the tasks that it would complete.
+            preview: A placement to draw as a ghost, with the tasks that it would complete. It may
+                also be several, or a mapping from placements to short texts for their cells.
             narrow: Whether to put the displays under the wheel, in one column, for a phone.
+            labels: Whether to show ids and coordinates. Without them, players go by their initials.
 
         Raises:
             SetupError: There is not one name for each player.
-            IllegalMoveError: The preview is no legal placement.
+            IllegalMoveError: A preview is no legal placement.
         """
         from nova_luna._render.table import table_svg
 
-        return table_svg(self._scene(names, preview), narrow)
+        return table_svg(self._scene(names, preview)._replace(labels=labels), narrow)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -343,12 +343,16 @@ class Visible:
     def _scene(self, names: Iterable[str] | None = None, preview: object = None) -> "Scene":
         from nova_luna._render.scene import scene_of
 
-        engine, move = self._engine.copy(), None if preview is None else as_move(preview)
-        if move is not None:
+        engine, previews = self._engine.copy(), {}
+        if isinstance(preview, str) or not isinstance(preview, Iterable):
+            preview = [] if preview is None else [preview]
+        for given in preview:
+            move, words = as_move(given), preview[given] if isinstance(preview, Mapping) else ""
             if not isinstance(move, Place):
                 raise IllegalMoveError(f"only a placement has a preview, and {move} is none")
             self._require_legal(move, engine)
-        return scene_of(engine, self._setup.deck, self._names_to_show(names), move)
+            previews[move] = checks.instance("a preview's text", words, str)
+        return scene_of(engine, self._setup.deck, self._names_to_show(names), previews)
 
     def _replay_page(self, title: str, names: Iterable[str] | None = None) -> str:
         from nova_luna._render.page import replay_html

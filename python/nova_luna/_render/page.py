@@ -50,7 +50,8 @@ def replay_html(
     parts: dict[_Part, int] = {}
     frames = []
     for step in range(len(engine.history()), -1, -1):
-        scene = scene_of(engine, deck, names, notes.previews.get(step))
+        previews = {notes.previews[step]: ""} if step in notes.previews else {}
+        scene = scene_of(engine, deck, names, previews)
         wide, narrow = (_store(table_svg(scene, narrow), parts) for narrow in (False, True))
         row = engine.last_event()
         caption = _caption(scene, Event._of(row, deck) if row else None)

@@ -1,17 +1,19 @@
 """Tiles and displays, as SVG."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from nova_luna._engine.protocol import Cell, TaskRef
 from nova_luna._render import svg
-from nova_luna._render.scene import Board
+from nova_luna._render.scene import Board, Ghost
 from nova_luna._render.svg import Picture, box, circle, element, moved, symbol, text
-from nova_luna._values.tiles import Task, Tile
-from nova_luna._values.words import counted
+from nova_luna._render.widths import fitted
+from nova_luna._values.tiles import Color, Task, Tile
+from nova_luna._values.words import counted, printable
 
 #: The side of a tile, the step from one cell to the next, and the room for coordinates.
 SIDE, STEP, AXIS = 72, 75, 26
+_DECK_ROW = 9
 _TASK_CENTERS = ((53, 19), (19, 53), (53, 53))
 _DOT_OFFSETS = (
     [(0, 0)],
@@ -21,40 +23,67 @@ _DOT_OFFSETS = (
 )
 
 
-def tile_svg(tile: Tile) -> str:
-    return svg.document(Picture(draw_tile(tile), SIDE, SIDE), f"Tile {tile.id}: {tile}")
+def tile_svg(tile: Tile, labels: bool = True) -> str:
+    return svg.document(Picture(draw_tile(tile, labels=labels), SIDE, SIDE), _title(tile, labels))
 
 
-def display_svg(board: Board) -> str:
-    grid = draw_display(board)
-    width, height = grid.width + 20, grid.height + 16
-    body = box(0, 0, width, height, rx=12, fill=svg.PANEL) + moved(grid.body, 6, 2)
+def deck_svg(tiles: Collection[Tile], labels: bool) -> str:
+    """Each color starts a row, and goes from its cheapest tile to its dearest."""
+    rows = []
+    for color in Color:
+        own = sorted((tile for tile in tiles if tile.color == color), key=lambda tile: tile.cost)
+        rows += [own[start : start + _DECK_ROW] for start in range(0, len(own), _DECK_ROW)]
+    body = "".join(
+        moved(draw_tile(tile, labels=labels), STEP * x + 10, STEP * y + 10)
+        for y, row in enumerate(rows)
+        for x, tile in enumerate(row)
+    )
+    width, height = STEP * max(map(len, rows)) + 17, STEP * len(rows) + 17
+    cloth = box(0, 0, width, height, rx=12, fill=svg.PANEL)
+    label = f"A deck of {counted(len(tiles), 'tile')}"
+    return svg.document(Picture(cloth + body, width, height), label)
+
+
+def display_svg(board: Board, labels: bool = True, caption: str = "") -> str:
+    grid, top = draw_display(board, labels), 34 if caption else 0
+    width, height = max(grid.width + 20, 10 * len(caption) + 28), top + grid.height + 16
+    body = box(0, 0, width, height, rx=12, fill=svg.PANEL)
+    if caption:
+        body += text(caption, width / 2, 22, 17, svg.LIGHT)
+    body += moved(
+        grid.body, (width - grid.width) / 2 - (4 if labels else 0), top + (2 if labels else 8)
+    )
     label = f"A display of {counted(len(board.cells), 'tile')}"
     return svg.document(Picture(body, width, height), label)
 
 
-def draw_tile(tile: Tile, completed: Collection[TaskRef] = ()) -> str:
-    return _draw_tile(tile, tuple((tile.id, i) in completed for i in range(len(tile.tasks))))
+def draw_tile(tile: Tile, completed: Collection[TaskRef] = (), labels: bool = True) -> str:
+    done = tuple((tile.id, index) in completed for index in range(len(tile.tasks)))
+    return _draw_tile(tile, done, labels)
 
 
 # A replay draws the same tiles for every move.
-@lru_cache(maxsize=512)
-def _draw_tile(tile: Tile, done: tuple[bool, ...]) -> str:
+@lru_cache(maxsize=1024)
+def _draw_tile(tile: Tile, done: tuple[bool, ...], labels: bool) -> str:
     """The symbol, cost and id in one corner, and a task in each of the others."""
-    parts = [element("title", f"Tile {tile.id}: {tile}"), _draw_face(tile)]
+    parts = [element("title", _title(tile, labels)), _draw_face(tile, labels)]
     for index, (task, (x, y)) in enumerate(zip(tile.tasks, _TASK_CENTERS, strict=False)):
         body = _draw_disc(x, y) if done[index] else _draw_task(task, x, y)
         parts.append(element("g", body, data_task=f"{tile.id},{index}"))
     return element("g", "".join(parts), data_tile=tile.id)
 
 
-def _draw_face(tile: Tile) -> str:
-    ink = svg.INKS[tile.color]
+def _title(tile: Tile, labels: bool) -> str:
+    return f"Tile {tile.id}: {tile}" if labels else tile.describe().replace(f" {tile.id},", ",", 1)
+
+
+def _draw_face(tile: Tile, labels: bool) -> str:
+    ink, y = svg.INKS[tile.color], 14 if labels else 19
     return (
         box(0, 0, SIDE, SIDE, rx=9, fill=svg.FILLS[tile.color])
-        + symbol(tile.color, 11, 14, 5, ink)
-        + text(tile.cost, 26.5, 14, 19 if tile.cost < 10 else 13, ink, font_weight=700)
-        + text(f"#{tile.id}", 19, 29.5, 9.5 if tile.id < 1000 else 8, ink)
+        + symbol(tile.color, 11, y, 5, ink)
+        + text(tile.cost, 26.5, y, 19 if tile.cost < 10 else 13, ink, font_weight=700)
+        + (text(f"#{tile.id}", 19, 29.5, 9.5 if tile.id < 1000 else 8, ink) if labels else "")
     )
 
 
@@ -99,12 +128,39 @@ def _draw_free_cell(cell: Cell) -> str:
     return element("g", area + empty_cell(0, 0), data_cell="{},{}".format(*cell))
 
 
-def _draw_ghost(tile: Tile) -> str:
-    """It has no title and no data attributes, since it is no tile of the display."""
-    tasks = [_draw_task(task, *at) for task, at in zip(tile.tasks, _TASK_CENTERS, strict=False)]
-    faint = element("g", _draw_face(tile) + "".join(tasks), opacity=0.6)
-    blank = box(0, 0, SIDE, SIDE, fill=svg.PANEL)
-    return blank + faint + highlight(0, 0, svg.PINK, stroke_dasharray="8 5")
+def _draw_ghosts(ghosts: Sequence[Ghost], labels: bool) -> str:
+    """Those of one cell. They have no title and no data attributes, since they are no tiles."""
+    tile, parts = ghosts[0].tile, [box(0, 0, SIDE, SIDE, fill=svg.PANEL)]
+    if len(ghosts) == 1:
+        tasks = [_draw_task(task, *at) for task, at in zip(tile.tasks, _TASK_CENTERS, strict=False)]
+        parts.append(element("g", _draw_face(tile, labels) + "".join(tasks), opacity=0.6))
+    parts.append(highlight(0, 0, svg.PINK, stroke_dasharray="8 5"))
+    if len(ghosts) > 1:
+        step = SIDE / len(ghosts)
+        parts += [moved(_draw_strip(g, step - 1), 0, step * row) for row, g in enumerate(ghosts)]
+    elif ghosts[0].text:
+        parts.append(box(4, 47, SIDE - 8, 24, rx=9, fill=svg.NIGHT))
+        parts.append(_draw_words(ghosts[0].text, SIDE / 2, 59, SIDE - 10, svg.LIGHT))
+    return "".join(parts)
+
+
+def _draw_strip(ghost: Ghost, height: float) -> str:
+    """Moves that share a cell each show only the color, the cost and the text."""
+    tile, y = ghost.tile, height / 2
+    ink = svg.INKS[tile.color]
+    return (
+        box(0, 0, SIDE, height, rx=7, fill=svg.FILLS[tile.color])
+        + symbol(tile.color, 7, y, 3.5, ink)
+        + text(tile.cost, 18, y, 14 if tile.cost < 10 else 10, ink, font_weight=700)
+        + (box(25, 2, 45, height - 4, rx=6, fill=svg.NIGHT) if ghost.text else "")
+        + _draw_words(ghost.text, 47.5, y, 44, svg.LIGHT)
+    )
+
+
+def _draw_words(words: str, x: float, y: float, width: float, fill: str) -> str:
+    """A text of over four letters gets smaller, and a long one is cut."""
+    size = min(18, width / 2.8) if len(words) <= 4 else 11
+    return text(fitted(printable(words), width / size + 0.5), x, y, size, fill, font_weight=700)
 
 
 def _draw_ring(index: int) -> str:
@@ -116,8 +172,8 @@ def _draw_ring(index: int) -> str:
     )
 
 
-def draw_display(board: Board) -> Picture:
-    """The tiles and the free cells, with x along the top and y down the left."""
+def draw_display(board: Board, labels: bool = True) -> Picture:
+    """The tiles and the free cells, and as labels x along the top and y down the left."""
     xs, ys = board.ranges()
 
     # Places follow from the cell alone, so that a replay can reuse them when the display grows.
@@ -126,15 +182,24 @@ def draw_display(board: Board) -> Picture:
 
     parts = [] if board.cells or board.free else [empty_cell(0, 0)]
     parts += [at(cell, _draw_free_cell(cell)) for cell in board.free]
-    parts += [at(cell, draw_tile(tile, board.completed)) for cell, tile in board.cells.items()]
+    parts += [
+        at(cell, draw_tile(tile, board.completed, labels)) for cell, tile in board.cells.items()
+    ]
     cells = {tile.id: cell for cell, tile in board.cells.items()}
     if board.newest in cells:
         parts.append(at(cells[board.newest], highlight(0, 0)))
-    if board.ghost:
-        cell, tile = board.ghost
-        cells[tile.id] = cell
-        rings = "".join(at(cells[id], _draw_ring(index)) for id, index in board.ghost_completes)
-        parts.append(element("g", at(cell, _draw_ghost(tile)) + rings, pointer_events="none"))
+    if board.ghosts:
+        marks = [
+            at(cell, _draw_ghosts([ghost for ghost in board.ghosts if ghost.cell == cell], labels))
+            for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts)
+        ]
+        # With several ghosts, nobody could tell whose a ring is.
+        for ghost in board.ghosts if len(board.ghosts) == 1 else ():
+            marks += [at(cells.get(id, ghost.cell), _draw_ring(i)) for id, i in ghost.completes]
+        parts.append(element("g", "".join(marks), pointer_events="none", data_preview=""))
+    if not labels:
+        body = moved("".join(parts), -STEP * xs[0], -STEP * ys[0])
+        return Picture(body, STEP * len(xs) - 3, STEP * len(ys) - 3)
     left, top = AXIS - STEP * xs[0], AXIS - STEP * ys[0]
     columns = "".join(text(x, STEP * x + SIDE / 2, AXIS / 2, 13, svg.MUTED) for x in xs)
     rows = "".join(text(y, AXIS / 2 - 1, STEP * y + SIDE / 2, 13, svg.MUTED) for y in ys)

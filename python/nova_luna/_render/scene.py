@@ -14,6 +14,16 @@ from nova_luna._values.words import counted, player_name, printable
 _NAME = 10
 
 
+class Ghost(NamedTuple):
+    """A tile that might go on a free cell."""
+
+    cell: Cell
+    tile: Tile
+    #: The tasks that it would complete there.
+    completes: Collection[TaskRef]
+    text: str
+
+
 class Board(NamedTuple):
     """A display."""
 
@@ -23,9 +33,7 @@ class Board(NamedTuple):
     free: Collection[Cell] = ()
     #: The tile to point out, if it is here.
     newest: int | None = None
-    #: A tile that might go on a free cell, and the tasks that it would complete there.
-    ghost: tuple[Cell, Tile] | None = None
-    ghost_completes: Collection[TaskRef] = ()
+    ghosts: Sequence[Ghost] = ()
 
     def ranges(self) -> tuple[range, range]:
         """The columns and the rows to draw."""
@@ -60,6 +68,8 @@ class Scene(NamedTuple):
     #: Why the game ended.
     reason: str | None
     last_move: Move | None
+    #: Whether to show ids, coordinates and the players' numbers.
+    labels: bool = True
 
     def clockwise(self) -> list[Tile]:
         """The wheel's tiles, nearest to the moon first."""
@@ -79,20 +89,23 @@ def scene_of(
     engine: Engine,
     tiles: Mapping[int, Tile],
     names: Sequence[str] | None = None,
-    preview: Place | None = None,
+    previews: Mapping[Place, str] = {},
 ) -> Scene:
-    """It marks the tile of the engine's last move. `preview` is a legal move."""
+    """It marks the tile of the engine's last move. `previews` are legal moves, with their texts."""
     last = engine.history()[-1:]
     newest = last[0].tile_id if last and isinstance(last[0], Place) else None
     mover = None if engine.is_over else engine.current_player
+    ghosts = [
+        Ghost((move.x, move.y), tiles[move.tile_id], engine.preview(move._packed)[1], text)
+        for move, text in previews.items()
+    ]
 
     def seat(player: int) -> Seat:
         placed = sorted(engine.display(player), key=lambda row: row[::-1])
         cells, completed = {(x, y): tiles[id] for id, x, y in placed}, engine.completed(player)
-        board = Board(cells, set(completed), engine.free_cells() if player == mover else (), newest)
-        if preview and player == mover:
-            ghost = (preview.x, preview.y), tiles[preview.tile_id]
-            board = board._replace(ghost=ghost, ghost_completes=engine.preview(preview._packed)[1])
+        board = Board(cells, set(completed), newest=newest)
+        if player == mover:
+            board = board._replace(free=engine.free_cells(), ghosts=ghosts)
         return Seat(
             board, engine.time(player), engine.discs_left(player), engine.handicap()[player]
         )

@@ -9,7 +9,7 @@ from nova_luna._render.pieces import SIDE, draw_display, draw_tile, empty_cell, 
 from nova_luna._render.scene import Scene
 from nova_luna._render.svg import Picture, box, circle, element, moved, text
 from nova_luna._render.widths import fitted
-from nova_luna._values.moves import REFILL, Place
+from nova_luna._values.moves import END_PHASE, REFILL, Place
 from nova_luna._values.words import counted, player_name
 
 GAP = 14
@@ -26,7 +26,8 @@ def table_svg(scene: Scene, narrow: bool = False) -> str:
     wheel = _draw_wheel(scene)
     if len(scene.seats) > 1:
         wheel = _stacked([wheel, _draw_track(scene)])
-    grids = [draw_display(seat.board) for seat in scene.seats]
+    wheel = wheel._replace(body=element("g", wheel.body, data_wheel=""))
+    grids = [draw_display(seat.board, scene.labels) for seat in scene.seats]
     body, width, height = (_in_one_column if narrow else _side_by_side)(scene, wheel, grids)
     cloth = box(0, 0, width, height, rx=18, fill=svg.NIGHT)
     label = ". ".join(filter(None, [f"Nova Luna: {headline(scene)}", scene.reason]))
@@ -93,7 +94,7 @@ def _draw_wheel(scene: Scene) -> Picture:
         elif tile is None:
             parts.append(empty_cell(x, y))
         else:
-            parts.append(moved(draw_tile(tile), x, y))
+            parts.append(moved(draw_tile(tile, labels=scene.labels), x, y))
         if tile in scene.offer and scene.mover is not None:
             parts.append(highlight(x, y))
     lines = _details(scene)
@@ -109,9 +110,9 @@ def _details(scene: Scene) -> list[str]:
     lines = textwrap.wrap(scene.reason or "", 30)
     lines.append(f"{counted(scene.pile_size, 'tile')} in the pile")
     move = scene.last_move
-    if isinstance(move, Place):
+    if isinstance(move, Place) and scene.labels:
         lines.append(f"Last move: tile {move.tile_id} at {move.x},{move.y}")
-    elif move is not None:
+    elif move in (REFILL, END_PHASE):
         lines.append(f"Last move: {'a refill' if move is REFILL else 'end of phase 1'}")
     return lines
 
@@ -121,10 +122,20 @@ def _draw_moon() -> str:
     return element("path", element("title", "The moon"), d=crescent, fill=svg.PAPER)
 
 
-def _draw_marker(player: int, x: float, y: float, is_lit: bool) -> str:
-    fill, ink = (svg.LIGHT, svg.NIGHT) if is_lit else (svg.LINE, svg.LIGHT)
+def _draw_marker(scene: Scene, player: int, x: float, y: float) -> str:
+    fill, ink = (svg.LIGHT, svg.NIGHT) if _is_lit(scene, player) else (svg.LINE, svg.LIGHT)
     marker = circle(x, y, 13, fill=fill, stroke=svg.NIGHT, stroke_width=1.5)
-    return marker + text(player, x, y, 15, ink, font_weight=700)
+    sign = _sign(scene, player)
+    return marker + text(sign, x, y, 15 if len(sign) == 1 else 12, ink, font_weight=700)
+
+
+def _sign(scene: Scene, player: int) -> str:
+    """The player's number, or without labels the initial. Equal initials are counted from 1."""
+    initials = [name[:1].upper() for name in scene.names or ()]
+    if scene.labels or not initials or not initials[player]:
+        return str(player)
+    own = initials[player]
+    return own if initials.count(own) == 1 else f"{own}{initials[: player + 1].count(own)}"
 
 
 def _is_lit(scene: Scene, player: int) -> bool:
@@ -147,17 +158,16 @@ def _draw_track(scene: Scene) -> Picture:
         parts.append(text(time, x, height - 16, 13, svg.MUTED))
         stack = [player for player in reversed(scene.turn_order) if times[player] == time]
         for level, player in enumerate(stack):
-            parts.append(_draw_marker(player, x, height - 44 - 25 * level, _is_lit(scene, player)))
+            parts.append(_draw_marker(scene, player, x, height - 44 - 25 * level))
     return Picture("".join(parts), WHEEL, height)
 
 
 def _draw_panel(scene: Scene, player: int, grid: Picture, width: float, height: float) -> str:
-    is_lit = _is_lit(scene, player)
-    edge = svg.MUTED if is_lit else svg.PANEL
+    edge = svg.MUTED if _is_lit(scene, player) else svg.PANEL
     x, y = (width - grid.width) / 2 - 4, HEADER + (height - HEADER - grid.height) / 2 - 5
     body = (
         box(0, 0, width, height, rx=12, fill=svg.PANEL, stroke=edge, stroke_width=1.5)
-        + _draw_marker(player, 28, 32, is_lit)
+        + _draw_marker(scene, player, 28, 32)
         + _draw_name(player_name(player, scene.names), 52, 22, width - 64)
         + text(scene.standing(player), 52, 45, 17, svg.MUTED, text_anchor="start")
         + moved(grid.body, x, y)

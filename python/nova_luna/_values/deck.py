@@ -90,6 +90,19 @@ class Deck(Mapping[int, Tile]):
         tiles = self._tiles.values()
         return tuple(t for t in tiles if (t.color, t.cost, sorted(map(str, t.tasks))) == wanted)
 
+    def to_svg(self, *, labels: bool = True) -> str:
+        """A picture of the tiles, by color and cost. Jupyter shows it inline.
+
+        Args:
+            labels: Whether to show their ids.
+        """
+        from nova_luna._render.pieces import deck_svg
+
+        return deck_svg(self._tiles.values(), labels)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
     def __getitem__(self, id: int) -> Tile:
         return self._tiles[id]
 
