@@ -76,7 +76,7 @@ fn sort<Tools, C: Candidate<Tools>>(alive: &mut [(usize, &mut C)]) {
     alive.sort_by(|a, b| b.1.value().total_cmp(&a.1.value()));
 }
 
-fn tile_of(chosen: Move) -> Option<TileId> {
+pub fn tile_of(chosen: Move) -> Option<TileId> {
     if let Move::Place(tile, _) = chosen { Some(tile) } else { None }
 }
 

@@ -21,6 +21,10 @@ pub mod multiplayer {
     /// What a disc adds to the value of a hopeless move.
     pub const DISC_BONUS: f64 = 0.003;
 
+    /// A best move below this value gets so many more iterations to be proven lost.
+    pub const HOPELESS: f64 = 0.025;
+    pub const LOSS_ITERATIONS: u64 = 200;
+
     /// By how many logits the best of many estimates overrates the mover. It is fitted to the
     /// results of self-play.
     pub const OPTIMISM: f64 = 0.02;
@@ -30,6 +34,15 @@ pub mod multiplayer {
     pub const SOLVER_PERCENT_BEFORE: u32 = 25;
     pub const SOLVER_PERCENT_AFTER: u32 = 22;
     pub const MAX_SOLVER_ITERATIONS: u64 = 1 << 20;
+    /// Near the end, a best value outside this range is checked one move later.
+    pub const OPEN_CHANCES: std::ops::Range<f64> = 0.15..0.75;
+    /// The solver's part of the rest before that check, and the check's own part of the time that
+    /// is left. Of a budget in iterations, it gets that part of the whole on top.
+    pub const SOLVER_PERCENT_BEFORE_CHECK: u32 = 40;
+    pub const CHECK_PERCENT: u32 = 80;
+    pub const MIN_CHECK_ITERATIONS: u64 = 100;
+    /// What a move keeps of its value when its tile is refuted on another cell.
+    pub const DOUBTED_SHARE: f64 = 0.2;
     /// By how much the lines of proofs may overrun a budget of time, and the least that they may.
     pub const LINES_PERCENT: u32 = 10;
     pub const MIN_LINES_TIME: Duration = Duration::from_millis(4);

@@ -6,8 +6,9 @@ use std::cmp::Reverse;
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
+use crate::rules::track::MAX_PLAYERS;
 use crate::rules::wheel::SLOTS;
-use crate::rules::{Cell, Move, TileId};
+use crate::rules::{Cell, Move, Table, TileId};
 use crate::search::eval::{Embedding, Evaluator, Rival, count_colors};
 use crate::search::params::plans::*;
 use crate::search::variations::{Variation, Variations, place};
@@ -109,10 +110,10 @@ impl<'a, M: Mask> Beam<'a, M> {
     pub fn best(&mut self, start: &Start, step: Step, breadth: Breadth) -> (Entry, &Embedding<'a>) {
         self.rank(start.entries, step, breadth.entries);
         self.keep_candidates(breadth.cells);
-        let mut rival = self.rival(start);
+        let mut rival = self.rival(start, step.player);
         let mut best = None::<Entry>;
         for index in 0..self.candidates.len() {
-            let entry = self.entry(self.candidates[index], step.tile, &mut rival);
+            let entry = self.entry(self.candidates[index], step, &mut rival);
             if best.is_none_or(|best| entry.merit > best.merit) {
                 best = Some(entry);
                 self.embeddings.swap(0, 1);
@@ -127,10 +128,10 @@ impl<'a, M: Mask> Beam<'a, M> {
         self.rank(start.entries, step, breadth.entries);
         self.candidates.retain(|candidate| candidate.prior != WIN);
         self.keep_candidates(breadth.cells);
-        let mut rival = self.rival(start);
+        let mut rival = self.rival(start, step.player);
         self.made.clear();
         for index in 0..self.candidates.len() {
-            let entry = self.entry(self.candidates[index], step.tile, &mut rival);
+            let entry = self.entry(self.candidates[index], step, &mut rival);
             self.made.push(Entry { lookahead: self.lookahead(ahead), ..entry });
         }
         // Equal merits are almost always mirror images.
@@ -139,12 +140,14 @@ impl<'a, M: Mask> Beam<'a, M> {
         &self.made
     }
 
-    fn rival<'b>(&self, start: &Start<'b>) -> Rival<'b>
+    /// A player's display races against another of their own, so both have that player's handicap.
+    fn rival<'b>(&self, start: &Start<'b>, player: usize) -> Rival<'b>
     where
         'a: 'b,
     {
         let State { deck, table, .. } = self.state;
-        Rival::new((deck, table, self.unseen), start.embedding, start.completed)
+        let table = Table { handicap: [table.handicap[player]; MAX_PLAYERS], ..*table };
+        Rival::new((deck, &table, self.unseen), start.embedding, start.completed)
     }
 
     /// That of the first embedding.
@@ -181,7 +184,7 @@ impl<'a, M: Mask> Beam<'a, M> {
             self.displays.push(displays[player]);
         }
         // The policy compares cells only at equal discs.
-        let discs = usize::from(table.discs);
+        let discs = usize::from(table.discs_of(player));
         let discs_left = discs - usize::from(self.chosen[0].completed);
         self.candidates.clear();
         for ((entry, before), display) in (0..).zip(&self.chosen).zip(&mut self.displays[1..]) {
@@ -211,7 +214,8 @@ impl<'a, M: Mask> Beam<'a, M> {
     }
 
     /// Places a candidate, and leaves its embedding as the first.
-    fn entry(&mut self, candidate: Candidate, tile: TileId, rival: &mut Rival) -> Entry {
+    fn entry(&mut self, candidate: Candidate, step: Step, rival: &mut Rival) -> Entry {
+        let Step { player, tile, .. } = step;
         let (State { deck, table, .. }, before) = (self.state, usize::from(candidate.entry));
         let (display, laid_out) = self.displays.split_first_mut().expect("a spare display");
         display.restore(&laid_out[before]);
@@ -219,7 +223,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         self.embeddings[0].set(display);
         let merit = match self.candidates.len() {
             1 => 0,
-            _ if display.num_completed >= table.discs.into() => WIN,
+            _ if display.num_completed >= table.discs_of(player).into() => WIN,
             _ => rival.advantage_of(&self.embeddings[0], display.num_completed),
         };
         let chosen = Move::Place(tile, candidate.cell);

@@ -7,6 +7,7 @@ use crate::rules::mask::Mask;
 use crate::rules::state::State;
 use crate::search::eval::Evaluator;
 use crate::search::eval::weights::Mode;
+use crate::search::halving::tile_of;
 use crate::search::limits::Meter;
 use crate::search::parallel::Stop;
 use crate::search::variations::place;
@@ -27,7 +28,7 @@ pub fn of<M: Mask>(
             None if root.tree.has_grown() => root.tree.line(positions, true),
             None => {
                 scratch.restore(state);
-                let model = lines.iter().find(|line| takes_same_tile(line[0], root.chosen));
+                let model = lines.iter().find(|line| tile_of(line[0]) == tile_of(root.chosen));
                 let line = model.and_then(|model| follow(&mut scratch, root.chosen, model));
                 line.unwrap_or_else(|| root.tree.line(positions, true))
             }
@@ -35,10 +36,6 @@ pub fn of<M: Mask>(
         lines.push(line);
     }
     Some(lines)
-}
-
-fn takes_same_tile(a: Move, b: Move) -> bool {
-    matches!((a, b), (Move::Place(a, _), Move::Place(b, _)) if a == b)
 }
 
 /// A cheap line for a move that was not searched: all take the tiles that they take in the `model`,

@@ -76,6 +76,23 @@ impl RootMove {
         (0..self.players).map(chance).collect()
     }
 
+    /// Whether its value is an estimate that all but decides the game.
+    pub fn is_one_sided(&self) -> bool {
+        self.proof.is_none() && !OPEN_CHANCES.contains(&self.value)
+    }
+
+    /// What refutes its tile on another cell most likely does so here too.
+    pub fn doubt(&mut self) {
+        if self.proof.is_none() {
+            self.value = (self.value * DOUBTED_SHARE).max(self.floor());
+        }
+    }
+
+    /// The least value that it has without a proof, so that a hopeless game is played for discs.
+    pub fn floor(&self) -> f64 {
+        MARGIN + (1.0 - 2.0 * MARGIN) * DISC_BONUS * f64::from(self.discs_placed)
+    }
+
     /// The mover's chance by the tree. It is never 0 or 1, and among hopeless moves it is highest
     /// for the one that places the most discs.
     fn estimate(&self) -> f64 {

@@ -282,7 +282,7 @@ impl<'a, M: Mask> Solver<'a, M> {
     /// The node after the winner takes a tile, to place it in hindsight.
     fn collect(&mut self, mut node: Node, id: TileId) -> Result<Node, Halt> {
         let completed = match self.finishes_with(node, id)? {
-            true => node.table.discs.into(),
+            true => node.table.discs_of(self.winner).into(),
             false => self.displays[self.winner].num_completed,
         };
         node.hands[self.winner] = self.successor(node.hands[self.winner], id, None)?;
@@ -297,7 +297,7 @@ impl<'a, M: Mask> Solver<'a, M> {
     }
 
     fn finishes(&mut self, player: usize, hand: u32) -> Result<bool, Halt> {
-        self.reaches(player, hand, self.root.discs.into())
+        self.reaches(player, hand, self.root.discs_of(player).into())
     }
 
     fn most_tasks(&mut self, player: usize, hand: u32) -> Result<usize, Halt> {
