@@ -54,6 +54,23 @@ def test_forced_wins_are_found_and_proven():
     assert proven >= 0.95 * len(lines)
 
 
+@pytest.mark.parametrize(
+    ("code", "least", "most"),
+    [
+        # The trees take the first for won and the second for lost. Both are the opposite.
+        ("1YltsW0pA18ZZRElh2twhZC8mrutS6oQFglS9irkJ-eCpm6yhtq6mmWAtIZRhCAggfCsErQ", 0, 0.25),
+        ("1YltsW0pSEfeJWJRFelqKcsKSfkpiti8ASZDVAngvwMKNtLdI1kDfLG5U6mhAVUOqQA4rZ_s", 1, 1),
+    ],
+)
+def test_a_one_sided_value_is_checked_one_move_later(code, least, most):
+    game = nl.Game.from_position(nl.Position.from_code(code))
+    mover, best = game.current_player, Search().rate(game, random.Random(0))[0]
+    assert least <= best.value <= most
+    for move in best.line:
+        game.play(move)
+    assert not best.proven or (game.winner == mover) == best.value
+
+
 def test_named_moves_are_rated_once_each():
     game = nl.Game(seed=7)
     first, second, _ = game.legal_moves()
@@ -89,6 +106,21 @@ def test_bad_moves(moves, error, words):
 def test_a_finished_game_cannot_be_rated(moves):
     with pytest.raises(nl.IllegalMoveError, match="the game is over"):
         Search().rate(played(nl.Game()), moves=moves)
+
+
+def test_reports_are_rows_of_plain_values():
+    rating = nl.Rating(nl.Place(9999, -127, -127), -12345.678912, False, (nl.REFILL,) * 12)
+    assert len(repr(rating)) <= 100
+    row = {
+        "move": "9999@-127,-127",
+        "value": rating.value,
+        "proven": False,
+        "line": ["refill"] * 12,
+    }
+    assert rating.to_dict() == row
+    event = nl.Event(1, nl.Place(18, 1, 0), ((14, 1),), 1, (nl.STANDARD_DECK[5],))
+    row = {"player": 1, "move": "18@1,0", "completed": [[14, 1]], "discs_placed": 1, "drawn": [5]}
+    assert event.to_dict() == row
 
 
 def test_a_rating_is_a_value():

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
@@ -19,7 +19,7 @@ from nova_luna._formats.document import located
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._pickles import Recipe, fields_recipe, recipe
-from nova_luna._progress import progress_bar
+from nova_luna._progress import Progress, progress_bar
 from nova_luna._render.page import replay_html
 from nova_luna._render.review import page, picture, text
 from nova_luna._render.review.report import NAME, Report, Verdict
@@ -196,7 +196,7 @@ class Review:
             "chances": self._chances,
             "start": positions.write_essentials(game.positions()[0]._engine, game.deck),
             "draws": draws,
-            "resigned": None,
+            "resigned": game.resigned,
         }
         return reviews.write(fields)
 
@@ -221,6 +221,9 @@ class Review:
                     raise FormatError("draws must list just the tiles that this move drew")
                 game.play(line[0], deal=drawn)
             moves.append(_reviewed(position, line, best, loss, luck))
+        if record.resigned is not None:
+            with located("resigned"):
+                game.resign(record.resigned)
         game.metadata["names"] = record.names
         lucks = tuple(entry.luck for entry in record.moves)
         return cls._of(_without_secrets(game), record.seed, moves, tuple(record.chances), lucks)
@@ -282,13 +285,13 @@ def review(
     *,
     search: Search | None = None,
     seed: int | None = None,
-    progress: bool | Callable[[int, int], object] = False,
+    progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Review:
     """Judge every move of a game, finished or not, and tell errors from luck.
 
     A move's verdict may use the moves played after it up to the next draw, but never a draw that
-    its player could not know. Ctrl-C stops it.
+    its player could not know. A resigned game is judged as an unfinished one. Ctrl-C stops it.
 
     >>> game = nl.Game(seed=7, discs=3)
     >>> game.play_out("greedy", seed=0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from nova_luna._pickles import Recipe, fields_recipe
 from nova_luna._values import checks
@@ -105,6 +105,16 @@ class Event:
             f"{words}. The wheel is empty, and is refilled {drawn}." if self.drawn else f"{words}."
         )
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields as plain JSON values, with the move as its text and tiles as ids."""
+        return {
+            "player": self.player,
+            "move": str(self.move),
+            "completed": [list(task) for task in self.completed],
+            "discs_placed": self.discs_placed,
+            "drawn": [tile.id for tile in self.drawn],
+        }
+
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)
 
@@ -153,6 +163,15 @@ class Rating:
     rest play and whatever is drawn. In solo: that the value is the best that can be reached."""
     line: tuple[Move, ...]
     """The move and the play expected after it, up to the first move that draws tiles."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields as plain JSON values, with moves as their text."""
+        line = [str(move) for move in self.line]
+        return {"move": str(self.move), "value": self.value, "proven": self.proven, "line": line}
+
+    def __repr__(self) -> str:
+        value, line = round(self.value, 3), counted(len(self.line), "move")
+        return f"Rating(move={self.move!r}, value={value}, proven={self.proven}, line=<{line}>)"
 
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)

@@ -1,4 +1,4 @@
-//! What `Search` promises, through its public interface.
+//! What `Search` guarantees, through its public interface.
 
 mod games;
 mod proofs;
@@ -47,8 +47,8 @@ fn assert_sound(game: &Game, analysis: &[(Move, f64)]) {
     }
 }
 
-/// The same position, with no history and with each display built in another order.
-fn rebuilt(game: &Game) -> Game {
+/// The same position, with no history, and each display built in another order and turned.
+fn rebuilt(game: &Game, turn: fn(Cell) -> Cell) -> Game {
     let table = game.table();
     let reordered = |player| {
         let (mut rest, mut display) = (game.display(player), Vec::<(TileId, Cell)>::new());
@@ -58,7 +58,7 @@ fn rebuilt(game: &Game) -> Game {
             let newest = rest.iter().rposition(|&(_, cell)| fits(cell));
             display.push(rest.remove(newest.unwrap_or(0)));
         }
-        display
+        Vec::from_iter(display.into_iter().map(|(tile, cell)| (tile, turn(cell))))
     };
     let layout = Layout {
         displays: (0..table.num_players()).map(reordered).collect(),
@@ -66,6 +66,8 @@ fn rebuilt(game: &Game) -> Game {
         moon: table.wheel().moon(),
         turn_order: table.turn_order(),
         note: table.note(),
+        handicap: table.handicap().to_vec(),
+        resigned: None,
     };
     Game::from_layout(game.deck().clone(), table.discs(), &layout).unwrap()
 }
@@ -148,8 +150,61 @@ fn only_the_position_counts() {
         let (mut shuffled, expected) = (game.clone(), analyze(&game, 1200));
         shuffled.determinize(1);
         assert_eq!(analyze(&shuffled, 1200), expected, "the order of the pile showed");
-        assert_eq!(analyze(&rebuilt(&game), 1200), expected, "the order of placement showed");
+        assert_eq!(
+            analyze(&rebuilt(&game, |cell| cell), 1200),
+            expected,
+            "the order of placement showed"
+        );
     }
+}
+
+#[test]
+fn a_turn_or_a_mirror_changes_no_value() {
+    let turns: [fn(Cell) -> Cell; 3] = [
+        |Cell { x, y }| Cell { x: -y, y: x },
+        |Cell { x, y }| Cell { x: -x, y },
+        |Cell { x, y }| Cell { x: y, y: x },
+    ];
+    let openings = (1..=2).flat_map(|n| positions(standard(n, 4), Bot::Greedy).into_iter().take(5));
+    for (game, turn) in sample().chain(openings).zip(turns.into_iter().cycle()) {
+        let turned = analyze(&rebuilt(&game, turn), 300);
+        for (chosen, value) in analyze(&game, 300) {
+            let Move::Place(tile, cell) = chosen else { continue };
+            assert!(turned.contains(&(Move::Place(tile, turn(cell)), value)), "{chosen}");
+        }
+    }
+    let mut values = analyze(&positions(standard(1, 4), Bot::Greedy)[1], 300);
+    assert_eq!(values.len(), 12);
+    values.dedup_by_key(|&mut (_, value)| value);
+    assert_eq!(values.len(), 3, "the four cells beside a lone tile are alike");
+}
+
+#[test]
+fn a_handicap_for_all_is_the_same_as_fewer_discs() {
+    let mut helped = standard(2, 5);
+    helped.set_handicap(&[6, 6]).unwrap();
+    let plain = positions(new_game(Deck::standard(), 2, 14, 5), Bot::Greedy);
+    for (helped, plain) in positions(helped, Bot::Greedy).iter().zip(&plain) {
+        assert_eq!(analyze(helped, 300), analyze(plain, 300));
+    }
+}
+
+#[test]
+fn the_losers_last_tile_completes_all_that_it_can_when_there_is_no_hope() {
+    let mut hopeless = 0;
+    for (seed, iterations) in (0..40).zip([1, 30].into_iter().cycle()) {
+        let all = positions(standard(2, seed), Bot::Greedy);
+        let winner = all[all.len() - 1].table().current_player();
+        let game = all.iter().rfind(|game| game.table().current_player() != winner).unwrap();
+        let left = |chosen| after(game, chosen).table().discs_left(1 - winner);
+        let (best, value) = analyze(game, iterations)[0];
+        let (Move::Place(tile, _), true) = (best, value < 0.008) else { continue };
+        let mut others = game.legal_moves();
+        others.retain(|other| matches!(other, Move::Place(id, _) if *id == tile));
+        assert_eq!(others.into_iter().map(left).min(), Some(left(best)), "seed {seed}");
+        hopeless += 1;
+    }
+    assert!(hopeless > 15, "{hopeless}");
 }
 
 #[test]
@@ -287,7 +342,7 @@ fn a_display_of_one_long_line_is_searched() {
     let ids: Vec<TileId> = deck.tiles().iter().map(Tile::id).collect();
     let line = (0..110).map(|x| (ids[x as usize], Cell { x, y: 0 })).collect();
     let wheel = std::array::from_fn(|slot| (slot > 0).then(|| ids[110 + slot]));
-    let layout = Layout { displays: vec![line], wheel, moon: 0, turn_order: vec![0], note: None };
+    let layout = Layout { displays: vec![line], wheel, turn_order: vec![0], ..Layout::default() };
     let game = Game::from_layout(deck, 21, &layout).unwrap();
     assert_sound(&game, &analyze(&game, 100));
 }

@@ -66,11 +66,18 @@ impl Plain {
     }
 }
 
-/// The positions with up to `tiles` tiles left, in random games with small decks.
+/// The positions with up to `tiles` tiles left, in random games with small decks. In half of the
+/// games of several players, one of them has a handicap.
 fn endgames(players: usize, games: u64, tiles: usize) -> impl Iterator<Item = Game> {
     let start = move |seed: u64| {
         let size = [6, 9, 12, 13, 14][seed as usize % 5];
-        new_game(deck(size, &[1, 2, 3, 5], &TASKS), players, 2 + (seed % 4) as u8, seed)
+        let (discs, mut handicap) = (2 + (seed % 4) as u8, vec![0; players]);
+        let mut game = new_game(deck(size, &[1, 2, 3, 5], &TASKS), players, discs, seed);
+        if players > 1 && seed % 8 >= 4 {
+            handicap[seed as usize / 8 % players] = discs.div_ceil(2).min(discs - 1);
+            game.set_handicap(&handicap).unwrap();
+        }
+        game
     };
     let all = (0..games).flat_map(move |seed| positions(start(seed), Bot::Random));
     all.filter(move |game| tiles_left(game) <= tiles)

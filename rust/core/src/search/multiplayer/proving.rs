@@ -1,0 +1,143 @@
+//! What the solver is asked about the moves at the root, and in which order.
+
+use super::positions::{Positions, Settings};
+use super::root::{self, RootMove};
+use crate::rules::Move;
+use crate::rules::mask::Mask;
+use crate::rules::state::State;
+use crate::search::eval::Evaluator;
+use crate::search::eval::weights::Mode;
+use crate::search::halving::tile_of;
+use crate::search::limits::Meter;
+use crate::search::parallel::Stop;
+use crate::search::params::multiplayer::*;
+use crate::search::solver::multiplayer::{Memo, Proof, Solver};
+use crate::search::solver::{Halt, Work};
+
+#[derive(Clone, Copy)]
+pub enum Aim<'a> {
+    /// One move that wins soon.
+    Win,
+    /// A proof for every move.
+    Everything,
+    /// That a best move without hope loses soon.
+    Loss,
+    /// That one of these players wins the position.
+    Upset(&'a [usize]),
+}
+
+/// Has the solver try the most urgent claim, again and again. Leaves the moves sorted, and returns
+/// the iterations spent.
+pub fn prove<M: Mask>(
+    (state, memo): (&State<M>, &mut Memo),
+    roots: &mut [RootMove],
+    aim: Aim,
+    meter: Meter,
+    stop: Stop,
+) -> Option<u64> {
+    root::sort(roots);
+    let mut solver =
+        Solver::new(state, memo, Work::new(meter.at_most(MAX_SOLVER_ITERATIONS), stop));
+    while let Some((rank, claim)) = most_urgent(state, roots, aim) {
+        match solver.holds_after(roots[rank].chosen, claim) {
+            Ok(true) => {
+                roots[rank].accept(claim);
+                root::sort(roots);
+            }
+            Ok(false) => roots[rank].untried[claim.winner] = claim.depth + 1,
+            Err(Halt::OutOfBudget) => break,
+            Err(Halt::Stopped) => return None,
+        }
+    }
+    Some(solver.spent())
+}
+
+fn most_urgent<M: Mask>(state: &State<M>, roots: &[RootMove], aim: Aim) -> Option<(usize, Proof)> {
+    let (table, mover, is_won) = (&state.table, state.table.current_player(), roots[0].is_won());
+    let ranked = roots.iter().enumerate();
+    let claims = (0..table.num_players()).flat_map(|winner| {
+        ranked.clone().filter_map(move |(rank, root)| Some((rank, root.next_claim(table, winner)?)))
+    });
+    let is_wanted = |&(rank, claim): &(usize, Proof)| match aim {
+        Aim::Win => !is_won && claim.winner == mover && is_quick(rank, claim.depth),
+        Aim::Everything => true,
+        Aim::Loss => {
+            rank == 0 && roots[0].value < HOPELESS && claim.winner != mover && claim.depth <= 2
+        }
+        Aim::Upset(winners) => {
+            !is_won && winners.contains(&claim.winner) && (claim.winner == mover || rank == 0)
+        }
+    };
+    claims.filter(is_wanted).min_by_key(|&(rank, claim)| {
+        let (value, wins) = (roots[rank].value, claim.winner == mover);
+        let matters = rank == 0 || wins && !is_won;
+        proof_cost(rank, if wins { value } else { 1.0 - value }, claim.depth, matters)
+    })
+}
+
+/// The trees try only the likeliest cells, and may be sure of a game that a long combination turns.
+/// So this tries to prove the opposite of the best move's value. Once a favorite is `refuted`, the
+/// trees are in doubt, and it tries to refute each move that takes its place. Leaves them sorted.
+pub fn check_best<M: Mask>(
+    state: &State<M>,
+    roots: &mut [RootMove],
+    (mut refuted, settings): (Option<Move>, Settings),
+    mut meter: Meter,
+    stop: Stop,
+) -> Option<()> {
+    let (mover, mut doubted_tiles) = (state.table.current_player(), Vec::new());
+    loop {
+        if let Some(tile) = refuted.map(tile_of).filter(|tile| !doubted_tiles.contains(tile)) {
+            doubted_tiles.push(tile);
+            roots.iter_mut().filter(|root| tile_of(root.chosen) == tile).for_each(RootMove::doubt);
+        }
+        root::sort(roots);
+        let best = &mut roots[0];
+        let is_due = refuted.is_some() || best.is_one_sided();
+        if !is_due || best.proof.is_some() || !meter.affords(MIN_CHECK_ITERATIONS) {
+            return Some(());
+        }
+        let is_underdog = refuted.is_none() && best.value < OPEN_CHANCES.start;
+        let players = 0..state.table.num_players();
+        let winners = Vec::from_iter(players.filter(|&player| (player == mover) == is_underdog));
+        let mut next = state.clone();
+        next.make_move(best.chosen);
+        let Some(proof) = upset(&next, &winners, settings, &mut meter, stop)? else {
+            return Some(());
+        };
+        best.accept(proof);
+        refuted = (!is_underdog).then_some(best.chosen);
+    }
+}
+
+/// A proof that one of the `winners` wins a position, if one is found.
+///
+/// It costs far less than one for the move before: the evaluator orders the moves here, and a rival
+/// who moves has to name a cell.
+fn upset<M: Mask>(
+    state: &State<M>,
+    winners: &[usize],
+    settings: Settings,
+    meter: &mut Meter,
+    stop: Stop,
+) -> Option<Option<Proof>> {
+    let table = &state.table;
+    if table.awaits_draw {
+        return Some(None);
+    }
+    let mut positions = Positions::new(state, Evaluator::built_in(Mode::Multiplayer), settings);
+    let new = |chosen| RootMove::new(table, chosen, &mut positions);
+    let mut replies = Vec::from_iter(state.legal_moves().into_iter().map(new));
+    let (aim, share) = (Aim::Upset(winners), meter.share(1, 1));
+    meter.spend(prove((state, &mut Memo::new()), &mut replies, aim, share, stop)?);
+    Some(match replies[0].proof {
+        Some(Proof { winner, depth }) if replies[0].is_won() => {
+            Some(Proof { winner, depth: depth + 1 })
+        }
+        None => None,
+        Some(first) => replies.iter().try_fold(first, |so_far, reply| {
+            let Proof { winner, depth } = reply.proof.filter(|it| it.winner == so_far.winner)?;
+            Some(Proof { winner, depth: depth.max(so_far.depth) })
+        }),
+    })
+}
