@@ -1,7 +1,7 @@
 """Nova Luna for PettingZoo. Stored pickles call this module's class, with these arguments."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,35 +19,27 @@ except ImportError as error:
 
 from nova_luna.envs._base import METADATA, Base, Observation
 
-Value = TypeVar("Value")
 Seen = dict[str, NDArray[Any]]
 
 
-class _Current(Generic[Value]):
-    """An attribute that is brought up to date when read, since users may act on `env.game`."""
+def _outcome(name: str) -> Any:
+    """An attribute that tells of the game's end when read, since users may act on `env.game`."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def read(env: "NovaLunaAEC") -> Any:
+        if env.game.is_over:
+            env._end()
+        return env.__dict__[name]
 
-    def __get__(self, env: "NovaLunaAEC", owner: type) -> Value:
-        if env is None:
-            return self
-        env._follow_game()
-        value: Value = env.__dict__[self.name]
-        return value
-
-    def __set__(self, env: "NovaLunaAEC", value: Value) -> None:
-        env.__dict__[self.name] = value
+    return property(read, lambda env, value: env.__dict__.update({name: value}))
 
 
 class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     metadata = {"name": "nova_luna_v0", "is_parallelizable": False, **METADATA}
     _KIND = "pettingzoo"
 
-    agent_selection = _Current[str]()
-    terminations = _Current[dict[str, bool]]()
-    rewards = _Current[dict[str, float]]()
-    _cumulative_rewards = _Current[dict[str, float]]()
+    terminations: dict[str, bool] = _outcome("terminations")
+    rewards: dict[str, float] = _outcome("rewards")
+    _cumulative_rewards: dict[str, float] = _outcome("_cumulative_rewards")
 
     game: Game
     state_space: spaces.Box
@@ -79,6 +71,19 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     def _spaces(self) -> list[spaces.Space[Any]]:
         parts = [part for space in self.observation_spaces.values() for part in space.values()]
         return [self.state_space, *self.action_spaces.values(), *parts]
+
+    @property
+    def agent_selection(self) -> str:
+        """The player to move, unless the agent that was selected last is done."""
+        agent: str = self.__dict__["agent_selection"]
+        return agent if self._is_done(agent) else self.possible_agents[self.game.current_player]
+
+    @agent_selection.setter
+    def agent_selection(self, agent: str) -> None:
+        self.__dict__["agent_selection"] = agent
+
+    def _is_done(self, agent: str) -> bool:
+        return bool(self.__dict__["terminations"].get(agent, True) or self.truncations[agent])
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -113,33 +118,28 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     def step(self, action: int | np.integer[Any] | None) -> None:
         if not self.agents:
             raise IllegalMoveError("the game is over; call reset()")
-        if self._is_ending():
+        if self._is_done(selected := self.agent_selection):
+            self.agent_selection = selected
             # The game cannot go on without one of its players.
             for agent, is_terminated in self.terminations.items():
                 self.truncations[agent] |= not is_terminated
             self._was_dead_step(action)
             return
-        # A game that ended since the last step has only its rewards left to give.
+        # A game that has ended unnoticed, as by a resignation, has only its rewards left to give.
         if not self.game.is_over:
             self.game.play(encoding.decode(self.game, checks.integer("action", action)))
-        self._follow_game()
+        self.agent_selection = self.possible_agents[self.game.current_player]
+        if self.game.is_over:
+            self._end()
         if self.render_mode == "human":
             self.render()
 
-    def _is_ending(self) -> bool:
-        """Whether the selected agent is done, or already gone."""
-        agent = self.__dict__["agent_selection"]
-        return bool(self.__dict__["terminations"].get(agent, True) or self.truncations[agent])
-
-    def _follow_game(self) -> None:
-        if self._is_ending():
-            return
-        game = self.game
-        self.agent_selection = self.possible_agents[game.current_player]
-        # Rewards come at the end alone, so until then there are none to clear or add up.
-        if game.is_over:
-            self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = {a: _common.reward(game, seat) for seat, a in enumerate(self.agents)}
+    def _end(self) -> None:
+        """Rewards come at the end alone, so until then there are none to clear or add up."""
+        agents = self.agents
+        if not all(map(self._is_done, agents)):
+            self.terminations = dict.fromkeys(agents, True)
+            self.rewards = {a: _common.reward(self.game, seat) for seat, a in enumerate(agents)}
             self._accumulate_rewards()
 
     def render(self) -> Any:
