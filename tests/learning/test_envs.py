@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from open_spiel.python.algorithms import mcts
 from open_spiel.python.observation import make_observation
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import AssertOutOfBoundsWrapper, TerminateIllegalWrapper
 
 import nova_luna as nl
 import nova_luna.envs.openspiel
@@ -322,7 +323,9 @@ def each_env(**options):
     return single, gymnasium.make_vec("NovaLuna-v0", 2, **options), pettingzoo_env(**options)
 
 
-@pytest.mark.parametrize("name", ["num_players", "discs", "first_game", "deck", "backend"])
+@pytest.mark.parametrize(
+    "name", ["num_players", "discs", "handicap", "first_game", "deck", "backend"]
+)
 def test_the_set_up_cannot_be_assigned(name):
     for env in each_env():
         with pytest.raises(AttributeError, match=name):
@@ -350,6 +353,71 @@ def test_pettingzoo_follows_what_the_user_does_to_its_game():
     assert (env.agent_selection, env.last()[0]["action_mask"].any()) == ("player_1", True)
     env.game = played(nl.Game(seed=1))
     assert list(env.rewards.values()) == payoffs(env.game)
+
+
+def test_a_handicap_stays_with_pettingzoos_seats(backend):
+    env = pickle.loads(pickle.dumps(pettingzoo_env(3, handicap=[5, 0, 2])))
+    env.reset(seed=4)
+    assert env.game.position() == nl.Game(3, seed=4, handicap=[5, 0, 2]).position()
+
+
+def test_the_first_handicap_is_the_learners_wherever_it_sits(backend):
+    env, found = gymnasium.make("NovaLuna-v0", num_players=3, handicap=[5, 0, 2]), set()
+    for seed in range(12):
+        observation, _ = env.reset(seed=seed)
+        assert encoding.split(observation)["players"][:3, 1].tolist() == [15, 20, 18]
+        found.add((env.unwrapped.seat, env.unwrapped.game.handicap))
+    assert found == {(0, (5, 0, 2)), (1, (2, 5, 0)), (2, (0, 2, 5))}
+
+
+def test_a_position_keeps_its_own_handicap_for_one_episode():
+    start = played(nl.Game(seed=3, handicap=[0, 7]), 4).position()
+    single = gymnasium.make("NovaLuna-v0", seat=0, handicap=[2, 0]).unwrapped
+    for env in single, pettingzoo_env(handicap=[2, 0]):
+        env.reset(options={"position": start})
+        assert env.game.handicap == (0, 7)
+        env.reset()
+        assert env.game.handicap == (2, 0)
+
+
+@pytest.mark.parametrize("wrapper", [lambda env: env, AssertOutOfBoundsWrapper])
+@pytest.mark.parametrize("steps_on", [False, True])
+@pytest.mark.parametrize("player", [0, 1, 2])
+def test_a_resignation_ends_a_pettingzoo_episode(backend, player, steps_on, wrapper):
+    env, found = wrapper(pettingzoo_env(3)), []
+    env.reset(seed=1)
+    env.step(0)
+    env.game.resign(player)
+    if steps_on:
+        env.unwrapped.step(0)
+    for agent in env.agent_iter(10):
+        observation, *outcome, _ = env.last()
+        assert not observation["action_mask"].any()
+        found.append((agent, *outcome))
+        env.step(None)
+    rewards = payoffs(env.game)
+    assert sorted(found) == [(f"player_{seat}", rewards[seat], True, False) for seat in range(3)]
+    assert (rewards[player], max(rewards), len(env.game.history)) == (-1, 1, 1)
+
+
+@pytest.mark.parametrize(("player", "reward"), [(0, -1), (1, 1)])
+def test_the_step_after_a_resignation_gives_its_reward(player, reward):
+    env = gymnasium.make("NovaLuna-v0", seat=0)
+    env.reset(seed=1)
+    env.unwrapped.game.resign(player)
+    _, *outcome, info = env.step(0)
+    assert (*outcome, info["illegal_action"]) == (reward, True, False, False)
+
+
+def test_pettingzoos_wrapper_ends_an_episode_on_an_illegal_action():
+    env, found = TerminateIllegalWrapper(pettingzoo_env(), illegal_reward=-3), []
+    env.reset(seed=1)
+    for action in 0, 409:
+        env.step(action)
+    for agent in env.agent_iter(10):
+        found.append((agent, env.last()[1]))
+        env.step(None)
+    assert found == [("player_0", 0), ("player_1", -3)]
 
 
 def test_pickles_name_no_private_module_but_the_loader():

@@ -64,6 +64,7 @@ class Pair:
         {"num_players": 1},
         {"num_players": 4, "opponent": "random", "seat": 2},
         {"opponent": user_bots.dice, "discs": 3},
+        {"num_players": 3, "discs": 6, "handicap": [4, 0, 2]},
     ],
 )
 def test_it_agrees_with_sync_vector_env(backend, mode, options):
@@ -91,9 +92,10 @@ def test_it_agrees_on_a_limit_of_steps(mode):
 @each_mode
 @pytest.mark.parametrize("seat", [None, 0, 1])
 def test_it_agrees_on_starts_from_positions(backend, mode, seat):
-    """Both positions have other discs than the deals that follow them."""
-    pair = Pair(mode, seat=seat, discs=4)
-    early, (late, _) = played(nl.Game(seed=2, discs=2), 3).position(), before_the_winning_move()
+    """Both positions have other discs and handicaps than the deals that follow them."""
+    pair = Pair(mode, seat=seat, discs=4, handicap=None if seat == 0 else [2, 0])
+    early = played(nl.Game(seed=2, discs=3, handicap=[0, 1]), 3).position()
+    late, _ = before_the_winning_move()
     pair.reset(seed=1, options={"position": early})
     pair.play(15)
     pair.reset(options={"position": late, "reset_mask": np.array([True, False, True, True])})
@@ -103,7 +105,7 @@ def test_it_agrees_on_starts_from_positions(backend, mode, seat):
 
 @each_mode
 def test_it_agrees_on_new_opponents_and_seats(backend, mode):
-    pair = Pair(mode, discs=3)
+    pair = Pair(mode, discs=3, handicap=[1, 0])
     pair.reset(seed=0)
     for name, values in [
         ("opponent", ["random", user_bots.dice, "greedy", "random"]),
@@ -164,6 +166,17 @@ def history(envs, steps=30):
     return digest.hexdigest()[:16]
 
 
+def test_a_python_opponent_sees_the_handicap_of_its_row(backend):
+    def bot(game, rng):
+        seen.add((game.current_player, game.handicap))
+        return game.legal_moves()[0]
+
+    envs, seen = make(8, opponent=bot, handicap=[3, 0]), set()
+    envs.reset(seed=0)
+    history(envs, 2)
+    assert seen == {(1, (3, 0)), (0, (0, 3))}
+
+
 def test_the_deals_after_a_seed_never_change(backend):
     envs = make(3, num_players=3)
     envs.reset(seed=7)
@@ -196,10 +209,12 @@ def test_the_seed_that_gymnasium_draws_repeats_the_deals():
 @pytest.mark.parametrize("chosen", [None, "python"])
 def test_a_copy_goes_on_as_the_original_does(clone, chosen):
     start = {"position": played(nl.Game(seed=2, discs=2), 3).position()}
-    envs = make(autoreset_mode="SameStep", max_episode_steps=6, discs=3, backend=chosen)
+    envs = make(
+        autoreset_mode="SameStep", max_episode_steps=6, discs=3, handicap=[1, 0], backend=chosen
+    )
     envs.reset(seed=1, options=start)
     envs.action_space.seed(2)
-    history(envs, 2)
+    history(envs, 8)
     envs.opponent, envs.seat = ["random", "greedy"] * 2, [0, None, 1, 1]
     twin = clone(envs)
     assert twin.metadata == envs.metadata

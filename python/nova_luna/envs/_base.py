@@ -33,6 +33,7 @@ class Base:
     # These cannot be assigned, since the next deal would not follow them.
     num_players = property(attrgetter("_setup.num_players"))
     discs = property(attrgetter("_setup.discs"))
+    handicap = property(attrgetter("_setup.handicap"))
     deck = property(attrgetter("_setup.deck"))
     backend = property(attrgetter("_setup.backend"))
     first_game = property()

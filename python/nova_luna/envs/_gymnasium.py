@@ -40,7 +40,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         self.opponent, self.seat = opponent, seat
         self._opponent, self._seat = opponent, self._fixed_seat or 0
         self._seed, self._was_reset = _common.first_seed(self.np_random_seed), False
-        self.game = _common.new_game(self._setup, self._seed)
+        self.game = _common.new_game(seated(self._setup, self._seat), self._seed)
         #: Whether a step has told that the game is over.
         self._ended = False
 
@@ -72,7 +72,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         self._seed = self._next_seed() if seed is None else _common.first_seed(seed)
         drawn = _common.drawn_seat(self._seed, start, self._setup.num_players)
         self._seat = drawn if self._fixed_seat is None else self._fixed_seat
-        self.game = _common.new_game(self._setup, self._seed, start)
+        self.game = _common.new_game(seated(self._setup, self._seat), self._seed, start)
         self._opponent, self._was_reset, self._ended = self._next_opponent, True, False
         self._play_opponents()
         return self._show()
@@ -124,6 +124,11 @@ def learners_setup(num_players: int, arguments: SetupArgs) -> Setup:
     if len(setup.deck) < setup.num_players:
         raise SetupError("with fewer tiles than players, a learner might never move")
     return setup
+
+
+def seated(setup: Setup, seat: int) -> Setup:
+    """The first handicap goes to the learner, and the others to the next seats in a circle."""
+    return setup._replace(handicap=setup.handicap[-seat:] + setup.handicap[:-seat])
 
 
 def checked_seat(seat: int | None, setup: Setup) -> int | None:

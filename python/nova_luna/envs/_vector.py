@@ -10,14 +10,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from nova_luna import Batch, Game, IllegalMoveError, Position, SetupError
+from nova_luna import Batch, IllegalMoveError, Position, SetupError
 from nova_luna._game import referee
 from nova_luna._game.setup import SetupArgs
 from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common
 from nova_luna.envs._base import METADATA, Base, Observation
-from nova_luna.envs._gymnasium import checked_seat, learners_setup, usable
+from nova_luna.envs._gymnasium import checked_seat, learners_setup, seated, usable
 
 Flags = NDArray[np.bool_]
 Seeds = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
@@ -162,17 +162,21 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         if self.np_random_seed == _common.SET_BY_USER:
             self._next_seeds[rows] = _common.drawn_seeds(self.np_random, len(rows))
         seeds = self._next_seeds[rows]
+        fixed, drawn = self._fixed_seats[rows], _common.drawn_seat(seeds, start, setup.num_players)
+        seats = np.where(fixed < 0, drawn, fixed).astype(np.int64)
         if start is None:
-            # A row is dealt anew with its own number of discs, which a position may have changed.
-            if len(changed := (which & self._has_start).nonzero()[0]):
-                self._batch.put(changed, _repeated(_common.new_game(setup), len(changed)))
+            # A row is dealt anew with its own discs and handicap, so it may first need other ones.
+            is_stale = self._has_start[rows]
+            if any(setup.handicap):
+                is_stale |= seats != self._seats[rows]
+            if is_stale.any():
+                games = [_common.new_game(seated(setup, seat)) for seat in range(setup.num_players)]
+                self._batch.put(rows[is_stale], Batch.from_games(games).take(seats[is_stale]))
             self._batch.reset(rows, seeds=seeds)
         elif len(rows):
-            game = _common.new_game(setup, start=start)
-            self._batch.put(rows, _repeated(game, len(rows)).determinize(seeds))
-        self._next_seeds[rows] = _common.next_seed(seeds)
-        fixed, drawn = self._fixed_seats[rows], _common.drawn_seat(seeds, start, setup.num_players)
-        self._seats[rows] = np.where(fixed < 0, drawn, fixed)
+            first = Batch.from_games([_common.new_game(setup, start=start)])
+            self._batch.put(rows, first.take(np.zeros_like(rows)).determinize(seeds))
+        self._next_seeds[rows], self._seats[rows] = _common.next_seed(seeds), seats
         self._opponents[rows] = self._next_opponents[rows]
         self._steps[rows], self._ended[rows], self._has_start[rows] = 0, False, start is not None
 
@@ -257,10 +261,6 @@ def _is_list(values: object) -> bool:
 def _entry(key: str, values: Any, which: Flags) -> dict[str, Any]:
     """Gymnasium pairs each key of an info with the rows that have it, and omits it without any."""
     return {key: values, f"_{key}": which.copy()} if which.any() else {}
-
-
-def _repeated(game: Game, size: int) -> Batch:
-    return Batch.from_games([game]).take(np.zeros(size, np.int64))
 
 
 def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:
