@@ -346,15 +346,6 @@ def test_pettingzoo_ends_an_episode_that_the_user_cuts_short(flags, cut):
     assert len(env.game.history) == (len(cut) == 1)
 
 
-def test_pettingzoo_follows_what_the_user_does_to_its_game():
-    env = pettingzoo_env()
-    env.game = nl.Game(seed=1)
-    env.game.play(env.game.legal_moves()[0])
-    assert (env.agent_selection, env.last()[0]["action_mask"].any()) == ("player_1", True)
-    env.game = played(nl.Game(seed=1))
-    assert list(env.rewards.values()) == payoffs(env.game)
-
-
 def test_a_handicap_stays_with_pettingzoos_seats(backend):
     env = pickle.loads(pickle.dumps(pettingzoo_env(3, handicap=[5, 0, 2])))
     env.reset(seed=4)
@@ -381,15 +372,17 @@ def test_a_position_keeps_its_own_handicap_for_one_episode():
 
 
 @pytest.mark.parametrize("wrapper", [lambda env: env, AssertOutOfBoundsWrapper])
-@pytest.mark.parametrize("steps_on", [False, True])
+@pytest.mark.parametrize("then", ["last", "step", "read"])
 @pytest.mark.parametrize("player", [0, 1, 2])
-def test_a_resignation_ends_a_pettingzoo_episode(backend, player, steps_on, wrapper):
+def test_a_resignation_ends_a_pettingzoo_episode(backend, player, then, wrapper):
     env, found = wrapper(pettingzoo_env(3)), []
     env.reset(seed=1)
     env.step(0)
     env.game.resign(player)
-    if steps_on:
+    if then == "step":
         env.unwrapped.step(0)
+    elif then == "read":
+        assert (all(env.terminations.values()), sum(env.rewards.values())) == (True, -1)
     for agent in env.agent_iter(10):
         observation, *outcome, _ = env.last()
         assert not observation["action_mask"].any()

@@ -23,7 +23,7 @@ Seen = dict[str, NDArray[Any]]
 
 
 def _outcome(name: str) -> Any:
-    """An attribute that tells of the game's end when read, since users may act on `env.game`."""
+    """An attribute that tells of the game's end when read, since a resignation takes no step."""
 
     def read(env: "NovaLunaAEC") -> Any:
         if env.game.is_over:
@@ -47,7 +47,6 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     action_spaces: dict[str, spaces.Space[np.int64]]
     # PettingZoo itself has no types for a checker.
     agent_iter: Callable[..., Iterable[str]]
-    last: Callable[..., tuple[Seen, float, bool, bool, dict[str, Any]]]
 
     def __init__(self, num_players: int, render_mode: str | None, setup: SetupArgs) -> None:
         super().__init__()
@@ -71,19 +70,6 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     def _spaces(self) -> list[spaces.Space[Any]]:
         parts = [part for space in self.observation_spaces.values() for part in space.values()]
         return [self.state_space, *self.action_spaces.values(), *parts]
-
-    @property
-    def agent_selection(self) -> str:
-        """The player to move, unless the agent that was selected last is done."""
-        agent: str = self.__dict__["agent_selection"]
-        return agent if self._is_done(agent) else self.possible_agents[self.game.current_player]
-
-    @agent_selection.setter
-    def agent_selection(self, agent: str) -> None:
-        self.__dict__["agent_selection"] = agent
-
-    def _is_done(self, agent: str) -> bool:
-        return bool(self.__dict__["terminations"].get(agent, True) or self.truncations[agent])
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -111,6 +97,15 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
         observation = encoding.observe(self.game, seat).astype(self._dtype)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 
+    def last(self, observe: bool = True) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
+        """As PettingZoo's own, but it looks only once whether the game is over."""
+        if self.game.is_over:
+            self._end()
+        agent, own = self.agent_selection, self.__dict__
+        seen: Any = self.observe(agent) if observe else None
+        reward, is_terminated = own["_cumulative_rewards"][agent], own["terminations"][agent]
+        return seen, reward, is_terminated, self.truncations[agent], self.infos[agent]
+
     def state(self) -> Observation:
         """Nothing is private, so any one observation tells the whole position."""
         return encoding.observe(self.game, 0).astype(self._dtype)
@@ -118,26 +113,27 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     def step(self, action: int | np.integer[Any] | None) -> None:
         if not self.agents:
             raise IllegalMoveError("the game is over; call reset()")
-        if self._is_done(selected := self.agent_selection):
-            self.agent_selection = selected
+        selected, terminations = self.agent_selection, self.__dict__["terminations"]
+        if terminations[selected] or self.truncations[selected]:
             # The game cannot go on without one of its players.
-            for agent, is_terminated in self.terminations.items():
+            for agent, is_terminated in terminations.items():
                 self.truncations[agent] |= not is_terminated
             self._was_dead_step(action)
             return
         # A game that has ended unnoticed, as by a resignation, has only its rewards left to give.
-        if not self.game.is_over:
-            self.game.play(encoding.decode(self.game, checks.integer("action", action)))
-        self.agent_selection = self.possible_agents[self.game.current_player]
-        if self.game.is_over:
+        game = self.game
+        if not game.is_over:
+            game.play(encoding.decode(game, checks.integer("action", action)))
+        self.agent_selection = self.possible_agents[game.current_player]
+        if game.is_over:
             self._end()
         if self.render_mode == "human":
             self.render()
 
     def _end(self) -> None:
         """Rewards come at the end alone, so until then there are none to clear or add up."""
-        agents = self.agents
-        if not all(map(self._is_done, agents)):
+        agents, terminations = self.possible_agents, self.__dict__["terminations"]
+        if len(terminations) == len(agents) and not all(terminations.values()):
             self.terminations = dict.fromkeys(agents, True)
             self.rewards = {a: _common.reward(self.game, seat) for seat, a in enumerate(agents)}
             self._accumulate_rewards()

@@ -181,15 +181,14 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         self._steps[rows], self._ended[rows], self._has_start[rows] = 0, False, start is not None
 
     def _play_opponents(self) -> None:
-        for index, bot in enumerate(self._bots):
+        batch = self._batch
+        if len(self._bots) == 1:
+            batch._play_until(self._bots[0], self._seats)
+            return
+        for index in np.unique(self._opponents):
             # A bot leaves a row alone if the seat that it is to stop at has the turn.
-            if (rows := self._opponents == index).any():
-                stops = (
-                    self._seats
-                    if rows.all()
-                    else np.where(rows, self._seats, self._batch.current_player)
-                )
-                self._batch._play_until(bot, stops)
+            stops = np.where(self._opponents == index, self._seats, batch.current_player)
+            batch._play_until(self._bots[index], stops)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         batch, is_playing = self._batch, ~self._ended
