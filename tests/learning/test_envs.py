@@ -430,6 +430,43 @@ def test_pickles_keep_a_users_attributes_and_class():
         assert (type(twin), twin.note, twin.scratch_space) == (type(env), "mine", [1])
 
 
+def in_mid_game():
+    """The envs that `envs-v2.pickle` holds."""
+    setup = {"num_players": 3, "discs": 6, "handicap": [2, 0, 1]}
+    single = gymnasium.make("NovaLuna-v0", render_mode="ansi", **setup)
+    vector = gymnasium.make_vec("NovaLuna-v0", 3, num_players=3, discs=6, max_episode_steps=9)
+    zoo = pettingzoo_env(**setup)
+    for env in single, vector, zoo:
+        env.reset(seed=7)
+    for space in single.action_space, vector.action_space, *zoo.action_spaces.values():
+        space.seed(1)
+    went_on(single, vector, zoo, steps=4)
+    single.unwrapped.opponent, single.unwrapped.seat = "random", 1
+    vector.opponent, vector.seat = ["random", "greedy", nl.bots.Random()], [None, 2, 0]
+    return single, vector, zoo
+
+
+def went_on(single, vector, zoo, steps):
+    seen = []
+    for _ in range(steps):
+        mask = single.unwrapped.action_masks().astype(np.int8)
+        seen += [outcome := single.step(single.action_space.sample(mask)), single.render()]
+        if outcome[2]:
+            seen.append(single.reset())
+        masks = tuple(vector.action_masks().astype(np.int8))
+        seen += [vector.step(vector.action_space.sample(masks)), last := zoo.last()]
+        if last[2]:
+            zoo.reset()
+        else:
+            zoo.step(zoo.action_space(zoo.agent_selection).sample(last[0]["action_mask"]))
+    return tuple(seen)
+
+
+def test_the_stored_envs_of_version_2_go_on(backend):
+    stored = pickle.loads((DATA / "stored" / "envs-v2.pickle").read_bytes())
+    assert data_equivalence(went_on(*stored, 40), went_on(*in_mid_game(), 40), exact=True)
+
+
 def test_the_stored_env_and_openspiel_state_go_on(backend):
     found = pickle.loads((DATA / "stored" / "envs-v1.pickle").read_bytes())
     env = gymnasium.make("NovaLuna-v0", num_players=3, discs=9).unwrapped
