@@ -69,6 +69,13 @@ def test_a_code_of_another_deck(run):
     assert "--deck cannot change" in run("show", "game.json", "--deck", "deck.csv", status=2)
 
 
+@pytest.mark.parametrize("count", [2, 5000])
+def test_a_log_of_any_size_gives_its_games(run, tmp_path, count):
+    (tmp_path / "log").write_text(f"{nl.Game().to_json()}\n" * (count - 1) + f"\n{GAME.to_json()}")
+    assert run("show", "log", "--game", count) == f"{GAME}\n"
+    assert "choose a game with --game N" in run("show", "log", status=2)
+
+
 def test_a_word_that_names_nothing(run):
     assert "is no file: the code is cut or mistyped" in run("show", CODE[:-1], status=2)
     assert "1.json: No such file" in run("show", "1.json", status=2)

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
     search = Search(iterations=options.iterations, seconds=options.seconds)
     ratings = search.rate(table, random.Random(seed))[:top]
     if options.json:
-        rows = [vars(r) | {"move": str(r.move), "line": list(map(str, r.line))} for r in ratings]
+        rows = [rating.to_dict() for rating in ratings]
         print(json.dumps({"player": table.current_player, "seed": str(seed), "moves": rows}))
         return
     style = output.style()

@@ -32,15 +32,16 @@ def is_code(name: str) -> bool:
 
 def table(name: str, options: argparse.Namespace) -> Game | Position:
     """The game or the position that a word of the command line names."""
-    if is_code(name):
+    number = getattr(options, "game", None)
+    if number is None and is_code(name):
         deck = STANDARD_DECK if options.deck is None else Deck.load(options.deck)
         with document.located(f"{name} is no file"):
             return Position.from_code(name, deck=deck)
     if options.deck is not None:
         raise SetupError("--deck cannot change the tiles of a saved game or position")
     with document.located(name):
-        text = _text(name, getattr(options, "game", None))
-        if _format(text) == positions.FORMAT:
+        text, format = _read(name, number)
+        if format == positions.FORMAT:
             return Position.from_json(text)
         return Game.from_json(text, backend=getattr(options, "backend", None))
 
@@ -49,23 +50,23 @@ def game_or_review(path: str, number: int | None) -> "Game | Review":
     from nova_luna._formats import reviews
 
     with document.located(path):
-        text = _text(path, number)
-        is_review = _format(text) == reviews.FORMAT
+        text, format = _read(path, number)
+        is_review = format == reviews.FORMAT
         return nova_luna.Review.from_json(text) if is_review else Game.from_json(text)
 
 
-def _format(text: bytes) -> object:
+def _read(path: str, number: int | None) -> tuple[bytes, object]:
+    """A document's text, and the name of its format."""
     try:
-        return document.parse(text).member("format").value
+        text = files.read(path) if number is None else _logged(path, number)
+        return text, document.parse(text).member("format").value
     except FormatError as error:
-        if "Extra data" in str(error):
+        if number is None and re.search("Extra data|over the limit", str(error)):
             raise FormatError(f"{error}; if it is a log, choose a game with --game N") from None
         raise
 
 
-def _text(path: str, number: int | None) -> bytes:
-    if number is None:
-        return files.read(path)
+def _logged(path: str, number: int) -> bytes:
     count = 0
     with open(path, "rb") as log:
         for count, line in enumerate(filter(bytes.strip, log), 1):
