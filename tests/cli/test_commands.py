@@ -16,7 +16,7 @@ TESTS = ROOT / "tests"
 def test_version_and_help():
     assert output("--version").startswith(f"nova-luna {nl.__version__}\n")
     listing = output("--help")
-    for name in "simulate", "play", "show", "hint", "review", "match", "engine", "arrange":
+    for name in "simulate", "play", "web", "show", "hint", "review", "match", "engine", "arrange":
         assert name in listing
         assert f"usage: nova-luna {name}" in output(name, "--help")
 
@@ -187,6 +187,7 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("match search random --seconds nan", "seconds must be above 0"),
         ("match random random --move-seconds 1", "--move-seconds is for programs"),
         ("match random random --workers 0", "workers must be from 1"),
+        ("web --port 70000 --games games", "the port must be from 0"),
         ("arrange 1 1", "tile 1 is repeated"),
         ("arrange 99", "tile 99 is not in the deck"),
         ("review game.json --iterations 0", "iterations must be from 1"),

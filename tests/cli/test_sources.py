@@ -2,11 +2,14 @@
 
 import json
 import random
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 import nova_luna as nl
-from helpers import made_up_deck, played
+from helpers import COMMAND, made_up_deck, played
 from nova_luna._cli import main
 
 GAME = played(nl.Game(seed=1), 14)
@@ -59,6 +62,33 @@ def test_a_game_from_a_position_gets_a_file_of_its_own(run, tmp_path, monkeypatc
     assert (tmp_path / "nova-luna-1.json").read_text().startswith(expected.to_json()[:-1])
     assert "exists already" in run("play", "--resume", source, "--save", "position.json", status=2)
     assert (tmp_path / "position.json").read_text() == GAME.position().to_json()
+
+
+@sources
+def test_web_gets_what_it_is_to_open(run, monkeypatch, source):
+    given = {}
+    monkeypatch.setattr("nova_luna._web.serve", lambda **settings: given.update(settings))
+    run("web", source, "--games", "kept")
+    assert str(given.pop("opened")) == str(GAME)
+    assert given == {"host": "127.0.0.1", "port": 8000, "games": "kept"}
+
+
+@pytest.mark.usefixtures("run")
+def test_web_serves_the_board():
+    line = [*COMMAND, "web", CODE, "--port", "0", "--games", "kept"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().split()[-1]
+            assert address.startswith("http://127.0.0.1:")
+            with build_opener(ProxyHandler({})).open(address, timeout=60) as page:
+                assert b"Nova Luna" in page.read()
+        finally:
+            server.kill()
+
+
+def test_web_says_which_extra_it_needs(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "waitress", None)
+    assert "nova_luna[web]" in run("web", "--port", 0, "--games", "kept", status=2)
 
 
 def test_a_code_of_another_deck(run):

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from nova_luna import IllegalMoveError, NovaLunaError, __version__
-from nova_luna._cli import arrange, engine, hint, match, output, play, review, show, simulate
+from nova_luna._cli import arrange, engine, hint, match, output, play, review, show, simulate, web
 from nova_luna._engine import backends
 from nova_luna._values.words import printable
 
 COMMANDS = {
     "simulate": simulate,
     "play": play,
+    "web": web,
     "show": show,
     "hint": hint,
     "review": review,

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from nova_luna import Review
 
 
-def add_table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved game, a position's file or a code")
+def add_table(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    what = "a saved game, a position's file or a code"
+    parser.add_argument("file", nargs=nargs, metavar="FILE", help=what)
     parser.add_argument("--deck", metavar="FILE", help="the tiles of a code, if they are your own")
     add_game(parser)
 
