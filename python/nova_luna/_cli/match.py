@@ -28,14 +28,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     # These import numpy, which the other commands and --help need not wait for.
     from nova_luna._runs.match import Match
-    from nova_luna._runs.tournament import _distinct
+    from nova_luna._runs.tournament import distinct
 
     workers = shared.workers(options)
     with output.diverted():
         bots = shared.bots(options.bots, options)
     # With its module in its name, a log can tell old:bot from new:bot.
     typed = zip(options.bots, bots, strict=True)
-    names = _distinct(referee.built_in_name(bot) or name for name, bot in typed)
+    names = distinct(referee.built_in_name(bot) or name for name, bot in typed)
     entrants, setup = dict(zip(names, bots, strict=True)), shared.setup(options)
     match = Match(
         entrants, options.deals, options.players, options.seed, options.forfeit, options.log, setup

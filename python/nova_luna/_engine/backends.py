@@ -91,9 +91,10 @@ def choose(name: str | None) -> str:
 
 def compiled(deck: Deck, backend: str) -> EngineDeck:
     """A backend's own form of a deck."""
-    if backend not in deck._compiled:
-        deck._compiled[backend] = load(backend).Deck(list(deck.values()))
-    return cast(EngineDeck, deck._compiled[backend])
+    forms: dict[str, EngineDeck] = deck._compiled
+    if backend not in forms:
+        forms[backend] = load(backend).Deck(list(deck.values()))
+    return forms[backend]
 
 
 def position_on(backend: str, engine: Engine, deck: Deck) -> Engine:

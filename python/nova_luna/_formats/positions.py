@@ -1,5 +1,6 @@
 """The JSON of a position, and of the deck inside it."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -21,7 +22,7 @@ def write_deck(deck: Deck) -> str | list[dict[str, Any]]:
     return STANDARD if deck == STANDARD_DECK else _write_tiles(deck)
 
 
-# A server or a match writes the same deck for each move.
+# A server or a match writes and reads the same deck for each move.
 @lru_cache(maxsize=8)
 def _write_tiles(deck: Deck) -> list[dict[str, Any]]:
     return [
@@ -36,8 +37,13 @@ def read_deck(field: Field) -> Deck:
     if not isinstance(field.value, list) or not field.value:
         found = shown(field.value)
         raise FormatError(f"{field.path} must be {STANDARD!r} or a list of tiles, not {found}")
-    tiles = [_read_tile(entry) for entry in field.items(MAX_TILES)]
-    with located(field.path):
+    return _read_tiles(json.dumps([entry.value for entry in field.items(MAX_TILES)]), field.path)
+
+
+@lru_cache(maxsize=8)
+def _read_tiles(text: str, path: str) -> Deck:
+    tiles = [_read_tile(entry) for entry in Field(json.loads(text), path).items(MAX_TILES)]
+    with located(path):
         deck = Deck(tiles)
     return STANDARD_DECK if deck == STANDARD_DECK else deck
 

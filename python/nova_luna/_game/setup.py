@@ -84,7 +84,7 @@ class Setup(NamedTuple):
     def deal(self, seed: int, top: Sequence[int] = ()) -> Engine:
         """A new game, whose pile starts with the ids of `top`."""
         deck = backends.compiled(self.deck, self.backend)
-        return self.rules.Game(deck, self.discs, self.handicap, top, seed)
+        return backends.load(self.backend).Game(deck, self.discs, self.handicap, top, seed)
 
 
 def top_of_pile(

@@ -78,7 +78,7 @@ class Tournament:
             raise SetupError("a solo game cannot be forfeited")
         handicap = setup.checked_handicap(args.get("handicap"), count, "bot")
         seed = checks.seed_or_random(seed)
-        return cls(setup, bots, _distinct(names), handicap, seed, forfeit, is_logged)
+        return cls(setup, bots, distinct(names), handicap, seed, forfeit, is_logged)
 
     @cached_property
     def seatings(self) -> list[tuple[int, ...]]:
@@ -146,7 +146,7 @@ def _play_or_forfeit(run: Run, deal: int) -> Game:
     return game
 
 
-def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
     taken: list[str] = []
     for name in map(printable, names):
         numbered = (f"{name}#{number}" if number > 1 else name for number in itertools.count(1))

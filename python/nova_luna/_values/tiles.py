@@ -146,15 +146,15 @@ class Tile:
         color = COLOR_NAMES[self.color].capitalize()
         return f"{color} tile {self.id}, cost {self.cost}, with {carrying}"
 
-    def to_svg(self) -> str:
+    def to_svg(self, *, labels: bool = True) -> str:
         """A picture of the tile. Jupyter shows it inline.
 
-        >>> nl.STANDARD_DECK[17].to_svg()[:4]
-        '<svg'
+        Args:
+            labels: Whether to show its id.
         """
         from nova_luna._render.pieces import tile_svg
 
-        return tile_svg(self)
+        return tile_svg(self, labels)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

@@ -1,16 +1,13 @@
 """A bot that runs as a program of its own."""
 
-import hashlib
 import os
 import random
 import shlex
 import threading
-import uuid
 import weakref
 from collections.abc import Sequence
 from typing import Self
 
-from nova_luna._formats import document
 from nova_luna._game import referee, visible
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
@@ -53,7 +50,7 @@ class Program:
             raise SetupError("the command of a program needs at least one word")
         self._command = [os.fspath(word) for word in command]
         self._seconds = checks.duration("seconds", seconds)
-        self._idle = Idle.of(uuid.uuid4().hex)
+        self._idle = Idle.of(os.urandom(16).hex())
         self.__name__ = f"run:{shlex.join(self._command)}"
 
     def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
@@ -104,6 +101,10 @@ class Program:
 
 
 def _request(position: Position, seconds: float, bits: int) -> str:
+    import hashlib
+
+    from nova_luna._formats import document
+
     moves = [
         {"move": str(move), "completes": len(position.preview(move))}
         for move in position.legal_moves()
