@@ -312,7 +312,8 @@ class Visible:
         Args:
             names: A text for each player. A game's default is ``metadata["names"]``, if that fits.
             preview: A placement to draw as a ghost, with the tasks that it would complete. It may
-                also be several, or a mapping from placements to short texts for their cells.
+                also be several, or a mapping from placements to short texts for their cells, of
+                which the first stands out.
             narrow: Whether to put the displays under the wheel, in one column, for a phone.
             labels: Whether to show ids and coordinates. Without them, players go by their initials.
 

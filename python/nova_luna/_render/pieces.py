@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+import wcwidth
+
 from nova_luna._engine.protocol import Cell, TaskRef
 from nova_luna._render import svg
 from nova_luna._render.scene import Board, Ghost
@@ -128,39 +130,36 @@ def _draw_free_cell(cell: Cell) -> str:
     return element("g", area + empty_cell(0, 0), data_cell="{},{}".format(*cell))
 
 
-def _draw_ghosts(ghosts: Sequence[Ghost], labels: bool) -> str:
+def _draw_ghosts(ghosts: Sequence[Ghost], first: Ghost, labels: bool) -> str:
     """Those of one cell. They have no title and no data attributes, since they are no tiles."""
-    tile, parts = ghosts[0].tile, [box(0, 0, SIDE, SIDE, fill=svg.PANEL)]
+    parts = [box(0, 0, SIDE, SIDE, fill=svg.PANEL), highlight(0, 0, svg.PINK, stroke_dasharray="8 5")]
     if len(ghosts) == 1:
+        [ghost], tile = ghosts, ghosts[0].tile
         tasks = [_draw_task(task, *at) for task, at in zip(tile.tasks, _TASK_CENTERS, strict=False)]
         parts.append(element("g", _draw_face(tile, labels) + "".join(tasks), opacity=0.6))
-    parts.append(highlight(0, 0, svg.PINK, stroke_dasharray="8 5"))
-    if len(ghosts) > 1:
-        step = SIDE / len(ghosts)
-        parts += [moved(_draw_strip(g, step - 1), 0, step * row) for row, g in enumerate(ghosts)]
-    elif ghosts[0].text:
-        parts.append(box(4, 47, SIDE - 8, 24, rx=9, fill=svg.NIGHT))
-        parts.append(_draw_words(ghosts[0].text, SIDE / 2, 59, SIDE - 10, svg.LIGHT))
+        return "".join(parts) + _draw_tag(ghost.text, 4, 47, SIDE - 8, 24, ghost is first)
+    # Moves that share a cell each get a strip with the color, the cost and the text.
+    height = SIDE / len(ghosts) - 1
+    for row, ghost in enumerate(ghosts):
+        tile, ink = ghost.tile, svg.INKS[ghost.tile.color]
+        strip = (
+            box(0, 0, SIDE, height, rx=7, fill=svg.FILLS[tile.color])
+            + symbol(tile.color, 7, height / 2, 3.5, ink)
+            + text(tile.cost, 18, height / 2, 14 if tile.cost < 10 else 10, ink, font_weight=700)
+            + _draw_tag(ghost.text, 25, 2, 45, height - 4, ghost is first)
+        )
+        parts.append(moved(strip, 0, row * (height + 1)))
     return "".join(parts)
 
 
-def _draw_strip(ghost: Ghost, height: float) -> str:
-    """Moves that share a cell each show only the color, the cost and the text."""
-    tile, y = ghost.tile, height / 2
-    ink = svg.INKS[tile.color]
-    return (
-        box(0, 0, SIDE, height, rx=7, fill=svg.FILLS[tile.color])
-        + symbol(tile.color, 7, y, 3.5, ink)
-        + text(tile.cost, 18, y, 14 if tile.cost < 10 else 10, ink, font_weight=700)
-        + (box(25, 2, 45, height - 4, rx=6, fill=svg.NIGHT) if ghost.text else "")
-        + _draw_words(ghost.text, 47.5, y, 44, svg.LIGHT)
-    )
-
-
-def _draw_words(words: str, x: float, y: float, width: float, fill: str) -> str:
-    """A text of over four letters gets smaller, and a long one is cut."""
-    size = min(18, width / 2.8) if len(words) <= 4 else 11
-    return text(fitted(printable(words), width / size + 0.5), x, y, size, fill, font_weight=700)
+def _draw_tag(words: str, x: float, y: float, width: float, height: float, stands_out: bool) -> str:
+    """A longer text gets smaller, and is cut after about eight letters."""
+    if not (words := fitted(printable(words), 6)):
+        return ""
+    fill, ink = (svg.PINK, svg.NIGHT) if stands_out else (svg.NIGHT, svg.LIGHT)
+    size = min(18, (width - 3) / max(0.72 * wcwidth.width(words), 1))
+    label = text(words, x + width / 2, y + height / 2, size, ink, font_weight=700)
+    return box(x, y, width, height, rx=7, fill=fill) + label
 
 
 def _draw_ring(index: int) -> str:
@@ -190,7 +189,7 @@ def draw_display(board: Board, labels: bool = True) -> Picture:
         parts.append(at(cells[board.newest], highlight(0, 0)))
     if board.ghosts:
         marks = [
-            at(cell, _draw_ghosts([ghost for ghost in board.ghosts if ghost.cell == cell], labels))
+            at(cell, _draw_ghosts([g for g in board.ghosts if g.cell == cell], board.ghosts[0], labels))
             for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts)
         ]
         # With several ghosts, nobody could tell whose a ring is.

@@ -232,7 +232,7 @@ def hint(id: str) -> Reply:
         abort(403, "There are hints only against bots, and at a real table.")
     if _is_news(game):
         abort(409, "The game has moved on. Look again.")
-    return searches.advice(game, moves=3, seconds=2)
+    return searches.advice(game, seconds=2)
 
 
 @pages.get("/games/<id>/replay")

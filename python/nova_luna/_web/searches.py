@@ -71,18 +71,24 @@ def highest_level() -> int:
     return 10 if nl.BACKEND == "rust" else 3
 
 
-def advice(game: nl.Game, moves: int, seconds: float) -> Response:
+def advice(game: nl.Game, seconds: float) -> Response:
     """The best moves, ever more closely rated."""
     if game.is_over:
         abort(409, "The game is over.")
 
     def lines() -> Iterator[dict[str, object]]:
         for ratings in nl.bots.Search(seconds=seconds).deepen(game, stop=Leaving()):
-            best = ratings[:moves]
+            best = _worth_showing(ratings)
             marks = {each.move: views.value(game, each.value) for each in best}
             yield {"html": render_template("advice.html", game=game, ratings=best, marks=marks)}
 
     return _stream(lines())
+
+
+def _worth_showing(ratings: list[nl.Rating]) -> list[nl.Rating]:
+    """The three best moves, and the best of each other tile of the offer."""
+    tiles = [each.move.tile_id if isinstance(each.move, nl.Place) else None for each in ratings]
+    return [each for n, each in enumerate(ratings) if n < 3 or tiles[n] not in tiles[:n]]
 
 
 def review(game: nl.Game, path: Path) -> Response:

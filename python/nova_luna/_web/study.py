@@ -61,7 +61,7 @@ def _analyze(game: nl.Game, **context: object) -> Reply:
     for move in line:
         game.play(move)
     if request.method == "POST":
-        return searches.advice(game, moves=5, seconds=20)
+        return searches.advice(game, seconds=20)
     return render_template("analysis.html", game=game, line=line, **context)
 
 

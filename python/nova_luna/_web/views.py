@@ -33,21 +33,20 @@ def choices(game: nl.Game) -> dict[str, list[tuple[int, int]]]:
     return {str(move): game.preview(move) for move in game.legal_moves()}
 
 
-def chip(tile: nl.Tile, more: str = "", letter: str = "") -> Markup:
+def chip(tile: nl.Tile, cell: str = "", mark: str = "") -> Markup:
     """A tile as players call it, by its color and cost."""
-    color, label = tile.color.name.lower(), f" #{tile.id}{more}" if wants("labels") else ""
-    words = f"{letter}: {color}" if letter else color
+    color, label = tile.color.name.lower(), f" #{tile.id}{cell}" if wants("labels") else ""
     html = Markup('<b class="chip {}" data-about="{}">{} {}{}</b>')
-    return html.format(color, tile.id, words, tile.cost, label)
+    return html.format(color, tile.id, color, tile.cost, f"{label} ({mark})" if mark else label)
 
 
-def move(game: nl.Game, move: nl.Move, letter: str = "") -> str:
+def move(game: nl.Game, move: nl.Move, mark: str = "") -> str:
     if isinstance(move, nl.Place):
-        return chip(game.deck[move.tile_id], f" at {move.x},{move.y}", letter)
+        return chip(game.deck[move.tile_id], f" at {move.x},{move.y}", mark)
     return "Refill" if move is nl.REFILL else "End phase 1"
 
 
-def words(game: nl.Game, text: str, letters: Mapping[nl.Move, str] = {}) -> Markup:
+def words(game: nl.Game, text: str, marks: Mapping[nl.Move, str] = {}) -> Markup:
     """The library's words about `SEATS`, with chips for their tiles and with the names."""
 
     def tiles(found: re.Match[str]) -> str:
@@ -55,7 +54,7 @@ def words(game: nl.Game, text: str, letters: Mapping[nl.Move, str] = {}) -> Mark
 
     def placement(found: re.Match[str]) -> str:
         place = nl.Place(*map(int, found.groups()))
-        return move(game, place, letters.get(place, ""))
+        return move(game, place, marks.get(place, ""))
 
     html = _TILES.sub(tiles, _PLACEMENT.sub(placement, str(escape(text))))
     return Markup(html).format(*(name(game, seat) for seat in range(game.num_players)))
