@@ -11,6 +11,7 @@ from nova_luna._engine.protocol import PLACED, Cell, SeatRow, SummaryRow
 from nova_luna._pickles import Recipe, fields_recipe, recipe
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
+from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_TILES
 from nova_luna._values.reports import TaskStatus
@@ -25,7 +26,7 @@ LIMIT = 1000
 _new = object.__new__
 
 
-class Display(Mapping[tuple[int, int], Tile]):
+class Display(Mapping[tuple[int, int], Tile], Drawn):
     """Tiles that are joined edge to edge, as a mapping from ``(x, y)`` to tile, in reading order.
 
     A display needs no game, and never changes.
@@ -214,7 +215,7 @@ class Display(Mapping[tuple[int, int], Tile]):
 
 
 @dataclass(frozen=True)
-class Player:
+class Player(Drawn):
     """What one player has.
 
     >>> nl.Game().players[0]

@@ -9,6 +9,7 @@ from nova_luna._game.display import Player, players_of
 from nova_luna._game.setup import Setup
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
+from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import IllegalMoveError, SetupError
 from nova_luna._values.moves import Move, Place, as_move
 from nova_luna._values.reports import ENDINGS, Ending
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from nova_luna._render.scene import Scene
 
 
-class Visible:
+class Visible(Drawn):
     __slots__ = ("__weakref__", "_engine", "_setup")
 
     _engine: Engine

@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
+from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import FormatError, SetupError
 from nova_luna._values.limits import MAX_TILES
 from nova_luna._values.tiles import LETTERS, Color, Task, Tile, require_distinct
 
 
-class Deck(Mapping[int, Tile]):
+class Deck(Mapping[int, Tile], Drawn):
     """From 1 to 128 tiles, as a mapping from id to tile, by ascending id.
 
     >>> cheap = nl.Deck(tile for tile in nl.STANDARD_DECK.values() if tile.cost <= 3)
