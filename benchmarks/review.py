@@ -1,27 +1,152 @@
-"""Time `review` at the default budget, by the CPU time of its one thread, and print a table."""
+"""Measure how far reviews can be trusted, and how soon a search answers. Prints Markdown rows.
 
+Times of reviews are CPU times. All but the last row use the default budget.
+"""
+
+import argparse
+import random
+import threading
 import time
-from statistics import median
+from collections.abc import Callable, Iterator
+from statistics import fmean, median, stdev
+
+import numpy as np
 
 import nova_luna as nl
+from nova_luna.bots import Search
 
-GAMES = 5
-#: The seconds that a review of a two-player game may take.
-TARGET = 5
+#: The first seed of the games. No tuning may use it, nor those after it.
+SEED = 31_415_926
+DEEP = Search(iterations=150_000)
+LEVELS, OPPONENTS = (1, 3, 5, 7, 9, 10), (3, 9)
+
+#: A title and a result.
+Figures = Iterator[tuple[str, str]]
+
+
+def played(bots: list[str], number: int) -> nl.Game:
+    game = nl.Game(len(bots), seed=SEED + number)
+    game.play_out(bots, seed=number)
+    return game
+
+
+def times(games: int) -> Figures:
+    for players in 1, 2, 3, 4:
+        seconds, gaps = [], []
+        for number in range(games):
+            game, started = played(["level-5"] * players, number), time.process_time()
+            review = nl.review(game, seed=0)
+            seconds.append(time.process_time() - started)
+            changes = np.diff(review.chances, axis=0) * (-1 if players == 1 else 1)
+            for change, each in zip(changes, review.moves, strict=True):
+                gaps.append(abs(change[each.player] + each.loss - each.luck))
+        result = f"median {median(seconds):.1f} s, slowest {max(seconds):.1f} s"
+        yield f"A review, {players} players", result
+        unbalanced = sum(gap > 1e-9 for gap in gaps)
+        yield f"Moves whose books do not balance, {players} players", f"{unbalanced} of {len(gaps)}"
+
+
+def verdicts(games: int) -> Figures:
+    gaps = []
+    for number in range(games):
+        game = played(["level-6"] * 2, number)
+        usual, deep = (nl.review(game, search=search, seed=0).moves for search in (Search(), DEEP))
+        gaps += [abs(one.loss - other.loss) for one, other in zip(usual, deep, strict=True)]
+    far = sum(gap > 0.05 for gap in gaps)
+    yield "Verdicts over 5 points from those at 15 times the budget", f"{far} of {len(gaps)}"
+
+
+def is_reversed(number: int) -> bool:
+    """Self-play, which is hasty until a player is down to 8 discs, and ends at the first proof."""
+    game, before = nl.Game(seed=SEED + number), None
+    while not game.is_over:
+        is_late, mover = min(p.discs_left for p in game.players) <= 8, game.current_player
+        move, value = Search(iterations=None if is_late else 30).analyze(game, random.Random(0))[0]
+        if value in (0, 1):
+            winner = mover if value else 1 - mover
+            return before is not None and (
+                before[1] < 0.1 if winner == before[0] else before[1] > 0.8
+            )
+        before = (mover, value) if is_late and not game.num_draws(move) else None
+        game.play(move)
+    return False
+
+
+def reversals(games: int) -> Figures:
+    title = "Games with a best value over 0.8 or under 0.1 that the next search proves the opposite"
+    yield title, f"{sum(map(is_reversed, range(games)))} of {games:,}"
+
+
+def accuracies(games: int) -> Figures:
+    for opponent in OPPONENTS:
+        for level in LEVELS:
+            found = []
+            for number in range(games):
+                seat, bots = number % 2, [f"level-{opponent}"] * 2
+                bots[seat] = f"level-{level}"
+                found.append(nl.review(played(bots, number), seed=0).accuracy[seat] or 0)
+            margin = 2 * stdev(found) / games**0.5
+            yield (
+                f"Accuracy of level {level} against {opponent}",
+                f"{fmean(found):.1f} ± {margin:.1f}",
+            )
+
+
+def until_stopped(position: nl.Position, seconds: float, workers: int) -> float:
+    stop, moments = threading.Event(), []
+
+    def set_it() -> None:
+        moments.append(time.perf_counter())
+        stop.set()
+
+    threading.Timer(seconds, set_it).start()
+    Search(seconds=3600, workers=workers).rate(position, stop=stop)
+    return time.perf_counter() - moments[0] if moments else 0
+
+
+def delays(games: int) -> Figures:
+    """By the clock, so the machine must be idle."""
+    rng, first, timed, stopped = random.Random(SEED), [], [], []
+    for number in range(4 * games):
+        positions = played(["level-6"] * (1 + number % 4), number).positions()[:-1]
+        for position in positions:
+            started = time.perf_counter()
+            next(Search().deepen(position))
+            first.append(time.perf_counter() - started)
+            started = time.perf_counter()
+            Search(seconds=0.02).rate(position)
+            timed.append(time.perf_counter() - started)
+        stopped.append(
+            until_stopped(rng.choice(positions[:9]), rng.uniform(0, 2), rng.randint(1, 2))
+        )
+    for title, seconds in {
+        "The first list of `deepen`": first,
+        "`rate` at `seconds=0.02`": timed,
+        "From `stop` to the return": stopped,
+    }.items():
+        usual, most = 1000 * median(seconds), 1000 * max(seconds)
+        yield title, f"median {usual:.1f} ms, slowest {most:.0f} ms of {len(seconds)}"
+
+
+#: Each with its number of games.
+ROWS: dict[str, tuple[Callable[[int], Figures], int]] = {
+    "times": (times, 5),
+    "verdicts": (verdicts, 15),
+    "reversals": (reversals, 1000),
+    "accuracy": (accuracies, 100),
+    "delays": (delays, 5),
+}
 
 
 def main() -> None:
-    print("| Players | Moves, median | Median | Slowest |\n| --- | --- | --- | --- |")
-    for players in 1, 2, 3, 4:
-        results = nl.simulate(GAMES, num_players=players, bots="level-5", seed=0, record=True)
-        times = []
-        for game in map(results.game, range(GAMES)):
-            started = time.process_time()
-            nl.review(game, seed=0)
-            times.append(time.process_time() - started)
-        moves = median(results.num_moves.tolist())
-        missed = ", **missed**" if players == 2 and max(times) >= TARGET else ""
-        print(f"| {players} | {moves} | {median(times):.1f} s | {max(times):.1f} s{missed} |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of games")
+    options = parser.parse_args()
+    print("| Measure | Result |\n| --- | --- |")
+    for measure, games in map(ROWS.__getitem__, options.rows):
+        for title, result in measure(max(2, round(games * options.scale))):
+            print(f"| {title} | {result} |", flush=True)
 
 
 if __name__ == "__main__":

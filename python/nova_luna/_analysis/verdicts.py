@@ -9,22 +9,27 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from nova_luna._engine import cancellation
+from nova_luna._engine.search import default_iterations
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._game.referee import Stream
+from nova_luna._values.checks import MAX_SEED
 from nova_luna._values.moves import Move, Place
 from nova_luna.bots import Search
 
 #: Each player's chance to win, or in solo the expected score.
 Row: TypeAlias = tuple[float, ...]
 
-#: Ten points of a solo score weigh as much as a logit, which is 25% of an even game.
+#: The solo points that weigh as much as a chance of 100%.
 POINTS_PER_CHANCE = 40
-#: The least loss of each label, in chances.
+#: The least loss of each label, in chances and in points.
 LABELS = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
 SOLO_LABELS = {"blunder": 10, "mistake": 5, "inaccuracy": 2}
 #: The most moves that get a search of their own beside the one played.
 RIVALS = 3
+#: All values come from those searches, so they get this many times the budget while the game is
+#: open: while the best move's chance is this near to even.
+CLOSER, OPEN = 2, 0.4
 #: A rival needs none unless it looks this much better than the best move so far.
 TOLERANCE = 0.005
 #: What a move counts in an accuracy when the game is decided, beside 0.25 when it is even.
@@ -56,20 +61,20 @@ class Judge:
         self, positions: Sequence[Position], history: Sequence[Move]
     ) -> Iterator[tuple[Outlook, Outlook]]:
         """The played and the best outlook of each position, from the last, where both are one."""
-        best = self._rate(positions[-1])[0]
+        best = self._rate(positions[-1], CLOSER)[0]
         yield best, best
         for position, move in zip(positions[-2::-1], history[::-1], strict=True):
-            if position.num_draws(move):
-                played = self._after(position, move, 0)
-            else:
-                played = Outlook(best.chances, (move, *best.line))
-            best = self._best(position, played)
+            played, best = self._judge(position, Outlook(best.chances, (move, *best.line)))
             yield played, best
 
-    def _best(self, position: Position, played: Outlook) -> Outlook:
-        mover, best, shapes = position.current_player, played, {shape(position, played.line[0])}
-        ratings = self._rate(position)
-        own = next(each for each in ratings if each.line[0] == played.line[0])
+    def _judge(self, position: Position, played: Outlook) -> tuple[Outlook, Outlook]:
+        mover, move, ratings = position.current_player, played.line[0], self._rate(position, 1)
+        is_open = position.num_players == 1 or abs(ratings[0].value(mover) - 0.5) < OPEN
+        effort = CLOSER if is_open else 1
+        if position.num_draws(move):
+            played = self._after(position, move, effort)
+        best, shapes = played, {shape(position, move)}
+        own = next(each for each in ratings if each.line[0] == move)
         for rival in ratings:
             is_no_better = own.proven and rival.value(mover) <= own.value(mover)
             margin = 0 if rival.proven else TOLERANCE
@@ -77,20 +82,22 @@ class Judge:
                 break
             if len(shapes) <= RIVALS and shape(position, rival.line[0]) not in shapes:
                 shapes.add(shape(position, rival.line[0]))
-                closer = rival if rival.proven else self._after(position, rival.line[0], 0)
+                closer = rival if rival.proven else self._after(position, rival.line[0], effort)
                 best = max(best, closer, key=lambda outlook: outlook.value(mover))
-        return best
+        return played, best
 
-    def _after(self, position: Position, move: Move, depth: int) -> Outlook:
+    def _after(self, position: Position, move: Move, effort: int) -> Outlook:
         """What a move is worth by a search of its own, which sees no draw."""
         if position.num_draws(move):
-            return self._rate(position, [move])[0]
+            return self._rate(position, effort, [move])[0]
         game = Game.from_position(position, seed=0)
         game.play(move)
-        then = self._rate(game.position())[0]
+        then = self._rate(game.position(), effort)[0]
         return then._replace(line=(move, *then.line))
 
-    def _rate(self, position: Position, moves: list[Move] | None = None) -> list[Outlook]:
+    def _rate(
+        self, position: Position, effort: int, moves: list[Move] | None = None
+    ) -> list[Outlook]:
         cancellation.check()
         if position.score is not None:
             return [Outlook((float(position.score),), ())]
@@ -98,7 +105,9 @@ class Judge:
             seats = range(position.num_players)
             return [Outlook(tuple(float(seat == position.winner) for seat in seats), ())]
         search = self._search
-        rows = search._rater(position, Stream(self._seed), moves)(search.iterations, search.seconds)
+        rater = search._rater(position, Stream(self._seed), moves)
+        iterations = min(effort * (search.iterations or default_iterations()), MAX_SEED)
+        rows = rater(None, effort * search.seconds) if search.seconds else rater(iterations, None)
         return [Outlook(tuple(row or [-each.value]), each.line, each.proven) for each, row in rows]
 
 

@@ -11,7 +11,7 @@ pub enum Budget {
     ///
     /// An iteration is about the work of ranking the placements in one position, and evaluating
     /// the best few. It takes some microseconds. Near the end of a game, the check of a value that
-    /// looks decided may add almost as many again.
+    /// looks decided may add about as many again.
     Iterations(u64),
     /// So much time on the clock.
     Time(Duration),

@@ -41,11 +41,15 @@ pub mod multiplayer {
     pub const SOLVER_PERCENT_BEFORE_CHECK: u32 = 40;
     pub const CHECK_PERCENT: u32 = 80;
     pub const MIN_CHECK_ITERATIONS: u64 = 100;
+    /// The part of the check that goes to the solver alone, and the most iterations of the search
+    /// that gets the rest.
+    pub const UPSET_PERCENT: u32 = 60;
+    pub const MAX_CHECK_SEARCH: u64 = 40_000;
     /// What a move keeps of its value when its tile is refuted on another cell.
     pub const DOUBTED_SHARE: f64 = 0.2;
-    /// By how much the lines of proofs may overrun a budget of time, and the least that they may.
-    pub const LINES_PERCENT: u32 = 10;
-    pub const MIN_LINES_TIME: Duration = Duration::from_millis(4);
+    /// By how much last proofs and their lines may overrun a budget of time, and the least that they may.
+    pub const OVERTIME_PERCENT: u32 = 10;
+    pub const MIN_OVERTIME: Duration = Duration::from_millis(4);
     /// The most tiles that a proof lets the winner take.
     pub const MAX_DEPTH: usize = 6;
     /// A best move this near to 0 or 1 ends the halving, and leaves the budget to the solver.

@@ -25,9 +25,33 @@ use proving::{Aim, check_best, prove};
 use root::RootMove;
 
 pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<Vec<Rating>> {
-    let Request { moves, wants_lines, mut meter, workers, seed } = request;
+    let overtime = request.meter.overtime(OVERTIME_PERCENT, MIN_OVERTIME);
+    let (mut roots, mut positions) = search(state, &request, stop)?;
+    // A lost game is played for discs. So a move must not rank above one that places more only
+    // because the budget ended before it too was proven lost.
+    if roots.iter().any(|root| root.value == 0.0) {
+        let share = overtime.at_most(LOSS_ITERATIONS);
+        prove((state, &mut Memo::new()), &mut roots, Aim::Loss, share, stop)?;
+    }
+    let lines = match request.wants_lines {
+        true => lines::of(state, &mut roots, &mut positions, overtime, stop)?,
+        false => vec![Vec::new(); roots.len()],
+    };
+    let rating = |(root, line): (&RootMove, _)| {
+        let (value, proven) = (root.value, root.proof.is_some());
+        Rating { chosen: root.chosen, value, proven, line, chances: root.chances() }
+    };
+    Some(roots.iter().zip(lines).map(rating).collect())
+}
+
+/// The moves, best first, and what their trees were grown with.
+fn search<'a, M: Mask>(
+    state: &'a State<M>,
+    &Request { moves, mut meter, workers, seed, .. }: &Request,
+    stop: Stop,
+) -> Option<(Vec<RootMove>, Positions<'a, M>)> {
     let (table, Effort { field, widths, step }) = (&state.table, effort(meter.iterations_left()));
-    let (workers, overtime) = (workers.min(field), meter.overtime(LINES_PERCENT, MIN_LINES_TIME));
+    let workers = workers.min(field);
     let settings = Settings { widths, max_bytes: MAX_CACHE_BYTES / workers, seed };
     let new_tools = || Positions::new(state, Evaluator::built_in(Mode::Multiplayer), settings);
     let mut tools = vec![new_tools()];
@@ -58,19 +82,5 @@ pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<V
         check_best(state, &mut roots, (refuted, settings), whole.percent(CHECK_PERCENT), stop)?;
     }
     prove((state, &mut memo), &mut roots, Aim::Everything, meter.share(1, 1), stop)?;
-    // A lost game is played for discs. So a move must not rank above one that places more only
-    // because the budget ended before it too was proven lost.
-    if roots.iter().any(|root| root.value == 0.0) {
-        prove((state, &mut memo), &mut roots, Aim::Loss, overtime.at_most(LOSS_ITERATIONS), stop)?;
-    }
-
-    let lines = match wants_lines {
-        true => lines::of(state, &mut roots, &mut tools[0], overtime, stop)?,
-        false => vec![Vec::new(); roots.len()],
-    };
-    let rating = |(root, line): (&RootMove, _)| {
-        let (value, proven) = (root.value, root.proof.is_some());
-        Rating { chosen: root.chosen, value, proven, line, chances: root.chances() }
-    };
-    Some(roots.iter().zip(lines).map(rating).collect())
+    Some((roots, tools.swap_remove(0)))
 }

@@ -5,6 +5,7 @@ use super::root::{self, RootMove};
 use crate::rules::Move;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
+use crate::search::Request;
 use crate::search::eval::Evaluator;
 use crate::search::eval::weights::Mode;
 use crate::search::halving::tile_of;
@@ -102,42 +103,52 @@ pub fn check_best<M: Mask>(
         let winners = Vec::from_iter(players.filter(|&player| (player == mover) == is_underdog));
         let mut next = state.clone();
         next.make_move(best.chosen);
-        let Some(proof) = upset(&next, &winners, settings, &mut meter, stop)? else {
+        let Some(proof) = decide(&next, &winners, settings, &mut meter, stop)? else {
             return Some(());
         };
         best.accept(proof);
-        refuted = (!is_underdog).then_some(best.chosen);
+        refuted = (!is_underdog && !best.is_won()).then_some(best.chosen);
     }
 }
 
-/// A proof that one of the `winners` wins a position, if one is found.
+/// A proof of who wins a position, if one is found. It looks first for a win of one of `winners`.
 ///
-/// It costs far less than one for the move before: the evaluator orders the moves here, and a rival
-/// who moves has to name a cell.
-fn upset<M: Mask>(
+/// That costs far less than a proof for the move before: the evaluator orders the moves here, and a
+/// rival who moves has to name a cell.
+fn decide<M: Mask>(
     state: &State<M>,
     winners: &[usize],
     settings: Settings,
     meter: &mut Meter,
     stop: Stop,
 ) -> Option<Option<Proof>> {
-    let table = &state.table;
-    if table.awaits_draw {
+    if state.table.awaits_draw {
         return Some(None);
     }
     let mut positions = Positions::new(state, Evaluator::built_in(Mode::Multiplayer), settings);
-    let new = |chosen| RootMove::new(table, chosen, &mut positions);
-    let mut replies = Vec::from_iter(state.legal_moves().into_iter().map(new));
-    let (aim, share) = (Aim::Upset(winners), meter.share(1, 1));
-    meter.spend(prove((state, &mut Memo::new()), &mut replies, aim, share, stop)?);
-    Some(match replies[0].proof {
-        Some(Proof { winner, depth }) if replies[0].is_won() => {
-            Some(Proof { winner, depth: depth + 1 })
-        }
-        None => None,
-        Some(first) => replies.iter().try_fold(first, |so_far, reply| {
-            let Proof { winner, depth } = reply.proof.filter(|it| it.winner == so_far.winner)?;
-            Some(Proof { winner, depth: depth.max(so_far.depth) })
-        }),
+    let (moves, share) = (&state.legal_moves(), meter.percent(UPSET_PERCENT));
+    let new = |&chosen| RootMove::new(&state.table, chosen, &mut positions);
+    let mut replies = Vec::from_iter(moves.iter().map(new));
+    meter.spend(prove((state, &mut Memo::new()), &mut replies, Aim::Upset(winners), share, stop)?);
+    if proof_of(&replies).is_none() && meter.affords(MIN_CHECK_ITERATIONS) {
+        let share = meter.at_most(MAX_CHECK_SEARCH.min(meter.iterations_left()));
+        let request =
+            Request { moves, wants_lines: false, meter: share, workers: 1, seed: settings.seed };
+        replies = super::search(state, &request, stop)?.0;
+        // Only half counts, so that the move that takes a refuted one's place gets a check too.
+        meter.spend(share.iterations_left() / 2);
+    }
+    Some(proof_of(&replies))
+}
+
+/// What the proofs of all its sorted moves show of a position.
+fn proof_of(roots: &[RootMove]) -> Option<Proof> {
+    let first = roots[0].proof?;
+    if roots[0].is_won() {
+        return Some(Proof { depth: first.depth + 1, ..first });
+    }
+    roots.iter().try_fold(first, |so_far, root| {
+        let proof = root.proof.filter(|proof| proof.winner == so_far.winner)?;
+        Some(Proof { depth: proof.depth.max(so_far.depth), ..proof })
     })
 }
