@@ -1,6 +1,6 @@
 """Train sb3-contrib's MaskablePPO on NovaLuna-v0, and match it against the greedy bot.
 
-It needs `pip install sb3-contrib`, and takes its features from train_policy.py, beside this file.
+It needs `pip install sb3-contrib`.
 """
 
 import argparse
@@ -11,22 +11,25 @@ from typing import Any
 import gymnasium
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.env_util import make_vec_env
 from torch import nn
-from train_policy import FEATURES, HIDDEN, TIME_PRICE, Floats, features
 
 import nova_luna as nl
 import nova_luna.envs
 
+Floats = NDArray[np.float32]
+
+ACTIONS, FEATURES, HIDDEN = 410, len(nl.encoding.MOVE_FEATURES), 32
+TIME_PRICE = 0.25  # What a unit of time is worth, in discs.
+
 
 def describe(game: nl.Game) -> Floats:
     """A row of features for each action of the player to move. It is zero for an illegal one."""
-    mask, gains = nl.encoding.action_mask(game), nl.encoding.action_gains(game)
-    observation = nl.encoding.observe(game, game.current_player)
-    table = np.zeros((len(mask), FEATURES), np.float32)
-    table[mask] = features(observation[None], gains[None], *mask[None].nonzero())
+    features, table = nl.encoding.features(game), np.zeros((ACTIONS, FEATURES), np.float32)
+    table[features.action] = features.moves
     return table
 
 
@@ -36,8 +39,7 @@ class ByAction(gymnasium.Wrapper[Floats, Any, Any, Any]):
     def __init__(self, env: Any) -> None:
         super().__init__(env)
         self.table = env.unwrapped
-        shape = env.action_space.n, FEATURES
-        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, shape, np.float32)
+        self.observation_space = gymnasium.spaces.Box(0, 4, (ACTIONS, FEATURES), np.float32)
 
     def reset(self, **arguments: Any) -> tuple[Floats, dict[str, Any]]:
         _, info = self.env.reset(**arguments)
@@ -106,7 +108,7 @@ def train(steps: int, seed: int) -> MaskablePPO:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=300_000, help="moves to train on")
+    parser.add_argument("--steps", type=int, default=100_000, help="moves to train on")
     parser.add_argument("--deals", type=int, default=500, help="deals to play, from both seats")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

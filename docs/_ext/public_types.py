@@ -9,7 +9,9 @@ from sphinx.domains.python import PyAttribute, PyProperty
 _NAME = r"~?[\w.]*"
 ALIASES = {
     rf"{_NAME}Place \| {_NAME}_OtherMove": "~nova_luna.Move",
-    rf"{_NAME}Callable\[\[{_NAME}Game, {_NAME}Random\], {_NAME}Move \| str\]": "~nova_luna.bots.Bot",
+    rf"{_NAME}Callable\[\[{_NAME}Game, {_NAME}Random\], {_NAME}Move \| str\]": (
+        "~nova_luna.bots.Bot"
+    ),
     rf"{_NAME}ndarray\[tuple\[[^]]*\], {_NAME}dtype\[({_NAME})\]\]": r"NDArray[\1]",
     rf": {_NAME}Unpack\[{_NAME}SetupArgs\]": "",
     rf"{_NAME}Buffer \| .*?_NestedSequence\[complex \| bytes \| str\]": "ArrayLike",

@@ -34,6 +34,7 @@ __all__ = [
     "Display",
     "Ending",
     "Event",
+    "Features",
     "FormatError",
     "Game",
     "IllegalMoveError",
@@ -65,6 +66,7 @@ __all__ = [
 _LAZY = {
     "Arrangement": "_analysis.arrange",
     "Batch": "_batch",
+    "Features": "encoding",
     "MatchResult": "_runs.standings",
     "Results": "_runs.results",
     "Review": "_analysis.review",
@@ -101,6 +103,7 @@ if TYPE_CHECKING:
     from nova_luna._runs.results import Results
     from nova_luna._runs.simulate import simulate
     from nova_luna._runs.standings import MatchResult
+    from nova_luna.encoding import Features
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     __getattr__ = _load_lazily

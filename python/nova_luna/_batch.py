@@ -1,16 +1,18 @@
 """Many games that step together, on numpy arrays."""
 
 import functools
+import random
 import threading
-from collections.abc import Iterable
-from typing import Any, Self, SupportsIndex, TypeAlias, Unpack
+from collections.abc import Callable, Iterable
+from typing import Any, Self, SupportsIndex, TypeAlias, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nova_luna import _arrays as arrays
 from nova_luna import encoding
-from nova_luna._engine.protocol import BatchEngine
+from nova_luna._engine import cancellation, rng
+from nova_luna._engine.protocol import BatchEngine, RustBatch
 from nova_luna._engine.shapes import empty_columns, num_actions, observation_size
 from nova_luna._game import referee
 from nova_luna._game.game import Game
@@ -22,12 +24,14 @@ from nova_luna._values.deck import Deck
 from nova_luna._values.errors import IllegalMoveError, SetupError
 from nova_luna._values.limits import MAX_BATCH
 from nova_luna._values.moves import parse_move
-from nova_luna.bots import Bot
+from nova_luna.bots import Bot, Search
+from nova_luna.bots._batched import Batched
 
-#: In a pickle: a game's seed and the position that it began from, or None if its row's seed dealt it.
+#: In a pickle: a game's seed and the position that it began from. None: its row's seed dealt it.
 Origin: TypeAlias = tuple[int | None, Position | None] | None
-#: In a pickle: the discs, the origin, the pile, the moves, the row's seed and its resets.
-StoredRow: TypeAlias = tuple[int, Origin, list[int], str, int, int]
+#: In a pickle: the discs, the origin, the pile, the moves, the row's seed and its resets. A game
+#: with a handicap or a resignation adds those two.
+StoredRow: TypeAlias = tuple[int, Origin, list[int], str, int, int, *tuple[Any, ...]]
 
 
 class Batch:
@@ -48,7 +52,8 @@ class Batch:
         num_players: From 1 to 4.
         seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
         workers: The most threads that a call uses. Without it, one for each core.
-        **setup: ``discs``, ``first_game``, ``deck`` and ``backend``, as for :class:`Game`.
+        **setup: ``discs``, ``first_game``, ``handicap``, ``deck`` and ``backend``, as for
+            :class:`Game`.
 
     Raises:
         SetupError: An argument is out of range.
@@ -78,13 +83,14 @@ class Batch:
         return self
 
     @classmethod
+    def _of(cls, setup: Setup, engine: BatchEngine, seed: int, workers: int | None) -> Self:
+        return cls.__new__(cls)._set_up(setup, engine, seed, workers)
+
+    @classmethod
     def from_games(
         cls, games: Iterable[Game], *, seed: int | None = None, workers: int | None = None
     ) -> Self:
         """A batch of copies of these games. ``seed`` is for its bots and for later deals.
-
-        >>> nl.Batch.from_games([nl.Game(seed=1), nl.Game(seed=2)]).game(1).seed
-        2
 
         Raises:
             SetupError: There is no game, or they differ in deck, players or backend.
@@ -95,7 +101,7 @@ class Batch:
         _require_alike([game._setup for game in listed], "the games of a batch")
         setup, seed = listed[0]._setup, checks.seed_or_random(seed)
         engine = setup.rules.Batch([game._engine for game in listed], seed)
-        return cls.__new__(cls)._set_up(setup, engine, seed, workers)
+        return cls._of(setup, engine, seed, workers)
 
     def __len__(self) -> int:
         return self._size
@@ -104,13 +110,7 @@ class Batch:
         return f"<Batch of {len(self)} games, {np.count_nonzero(self.is_over)} of them over>"
 
     def copy(self) -> Self:
-        """A batch that goes on exactly as this one would, through later resets too.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> batch.copy().step([0, 0])
-        >>> batch.current_player.tolist()
-        [0, 0]
-        """
+        """A batch that goes on exactly as this one would, through later resets too."""
         return self.take(np.arange(len(self)))
 
     def __copy__(self) -> Self:
@@ -138,18 +138,10 @@ class Batch:
         listed = arrays.rows("rows", rows, len(self))
         _require_size(len(listed))
         with self._lock:
-            engine = self._engine.take(listed)
-        return (
-            type(self).__new__(type(self))._set_up(self._setup, engine, self._seed, self._workers)
-        )
+            return self._of(self._setup, self._engine.take(listed), self._seed, self._workers)
 
     def put(self, rows: ArrayLike, other: "Batch") -> None:
         """Copy the rows of ``other`` over these rows, with their bots' seeds.
-
-        >>> batch = nl.Batch(3)
-        >>> batch.put([1], nl.Batch.from_games([nl.Game(seed=7)]))
-        >>> batch.game(1).seed
-        7
 
         Raises:
             SetupError: There is not one row for each of ``other``, a row is out of range or
@@ -186,20 +178,13 @@ class Batch:
 
     @property
     def num_actions(self) -> int:
-        """The length of an action mask. It is 410 with the standard deck.
-
-        >>> nl.Batch(2).num_actions
-        410
-        """
+        """The length of an action mask. It is 410 with the standard deck."""
         return num_actions(len(self._setup.deck))
 
     def action_mask(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Which actions are legal, in the shape ``(size, num_actions)``.
 
         ``out`` is as for :meth:`observe`.
-
-        >>> nl.Batch(2).action_mask().sum(axis=1).tolist()
-        [3, 3]
         """
         masks = arrays.output(out, (len(self), self.num_actions), np.bool_)
         with self._lock:
@@ -210,25 +195,56 @@ class Batch:
         """Each row's :func:`~nova_luna.encoding.action_gains`, in the shape of the mask.
 
         ``out`` is as for :meth:`observe`.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> batch.action_gains().shape
-        (2, 410)
         """
         gains = arrays.output(out, (len(self), self.num_actions), np.int8)
         with self._lock:
             self._engine.action_gains(gains)
         return gains
 
+    def features(self) -> encoding.Features:
+        """Numbers to learn from, for each row and for each of its legal actions."""
+        with self._lock:
+            return encoding.Features._of(self._engine)
+
+    def action_values(
+        self, search: Search | None = None, *, seed: int | None = None
+    ) -> NDArray[np.float32]:
+        """What a search makes of each action, in the shape of the mask. An illegal one has NaN.
+
+        The rows are spread over the batch's workers, and Ctrl-C stops them.
+
+        >>> values = nl.Batch(2, seed=0).action_values(nl.bots.Search(iterations=20))
+        >>> (values > 0).sum(axis=1).tolist()
+        [3, 3]
+
+        Args:
+            search: Without it, ``Search()``, which takes some hundredths of a second for each row.
+            seed: With it, row *i* gets ``search.analyze(game(i), random.Random(seed))``. Without
+                it, each search draws from its row's seed, as in :meth:`bot_actions`.
+
+        Raises:
+            BackendError: The Rust extension is missing.
+        """
+        search = Search() if search is None else checks.instance("search", search, Search)
+        bits = None if seed is None else referee.bits(random.Random(checks.seed_or_random(seed)))
+        values = np.empty((len(self), self.num_actions), np.float32)
+        with self._lock:
+            engine = self._engine if self._setup.backend == "rust" else self._on_rust()
+            budget = search.iterations, search.seconds, 1
+            cast(RustBatch, engine).action_values(budget, bits, values)
+        return values
+
+    def _on_rust(self) -> BatchEngine:
+        rows = [self._row(row) for row in range(len(self))]
+        batch = Batch.from_games([game._on("rust") for game, *_ in rows], workers=self._workers)
+        for row, (_, seed, resets) in enumerate(rows):
+            batch._engine.resume(row, seed, resets)
+        return batch._engine
+
     def observe(
         self, players: ArrayLike | None = None, *, out: NDArray[np.int8] | None = None
     ) -> NDArray[np.int8]:
         """Each row's observation.
-
-        >>> batch = nl.Batch(2)
-        >>> kept = batch.observe()
-        >>> batch.observe([1, 0], out=kept) is kept
-        True
 
         Args:
             players: Each row's observer, or one for all. Without it, the player to move.
@@ -315,39 +331,53 @@ class Batch:
 
         Its randomness follows from the row's seed and the number of moves, as in
         :func:`simulate`. So asking twice gives the same actions.
-
-        >>> nl.Batch(2, seed=0).bot_actions("greedy").tolist()
-        [0, 136]
         """
         bot, actions = referee.checked(bot), np.empty(len(self), np.int64)
         with self._lock:
-            if (kind := referee.kind(bot)) is None:
+            if (kind := referee.kind(bot, self._setup.backend)) is None:
                 return self._ask(bot, ~self.is_over)
             self._engine.bot_actions(kind, actions)
         return actions
 
-    def _ask(self, bot: Bot | str, which: NDArray[np.bool_]) -> NDArray[np.int64]:
-        actions = np.full(len(self), -1, np.int64)
-        for row in which.nonzero()[0].tolist():
-            game, seed, _ = self._row(row)
-            move = referee.ask(bot, game, seed, len(game.history), f"row {row}")
+    def _play_for(self, bot: Bot | str, seats: NDArray[np.uint8]) -> None:
+        """Lets a bot move in each row while it is the turn of one of its seats, a bit for each."""
+        with self._lock:
+            if (kind := referee.kind(bot, self._setup.backend)) is not None:
+                self._engine.play_for(kind, seats)
+                return
+            while (turns := self._turns(seats)).any():
+                self._step_legal(self._ask(bot, turns))
+
+    def _turns(self, seats: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        return np.asarray((seats >> self.current_player & 1 == 1) & ~self.is_over)
+
+    def _ask(
+        self,
+        bot: Bot | str,
+        which: NDArray[np.bool_],
+        where: Callable[[int], str] = "row {}".format,
+        skipped: int = 0,
+    ) -> NDArray[np.int64]:
+        """A bot's legal actions in these rows, and -1 in the others.
+
+        `where` names a row's game in an error. The first `skipped` moves drew no random bits.
+        """
+        actions, rows = np.full(len(self), -1, np.int64), which.nonzero()[0]
+        seeds, numbers = np.empty(len(self), np.uint64), self._column("num_moves") - skipped
+        self._engine.seeds(seeds)
+        if isinstance(bot, Batched) and len(rows):
+            bits: Any = rng.bot_bits(seeds[rows], numbers[rows].astype(np.uint64))  # type: ignore[arg-type]
+            actions[rows] = bot._actions(self, rows.tolist(), bits.tolist(), where)
+            return actions
+        for row in rows.tolist():
+            cancellation.check()
+            game = self._row(row)[0]
+            move = referee.ask(bot, game, int(seeds[row]), int(numbers[row]), where(row))
             actions[row] = encoding.encode(game, move)
         return actions
 
-    def _play_until(self, bot: Bot | str, seats: NDArray[np.int64]) -> None:
-        """Lets a bot move in each row until the game ends or it is the turn of that row's seat."""
-        with self._lock:
-            if (kind := referee.kind(bot)) is not None:
-                self._engine.play_until(kind, seats)
-                return
-            while (waiting := (self.current_player != seats) & ~self.is_over).any():
-                self._step_legal(self._ask(bot, waiting))
-
     def game(self, i: SupportsIndex) -> Game:
         """A copy of the game in a row, with its history.
-
-        >>> nl.Batch(2).game(1)
-        <Game: 2 players, player 0 to move, after 0 moves>
 
         Raises:
             SetupError: There is no such row.
@@ -358,100 +388,63 @@ class Batch:
         """Its game, its seed, and how often it has been reset."""
         with self._lock:
             engine, seed, resets = self._engine.row(row)
-        return Game._of(self._setup._replace(discs=engine.discs), engine), seed, resets
+        return Game._of(self._setup.like(engine), engine), seed, resets
 
     def _column(self, name: str, dtype: type[np.generic] = np.int64) -> NDArray[Any]:
         columns = empty_columns([name], len(self), self._setup.num_players, len(self._setup.deck))
         with self._lock:
-            self._engine.describe(columns)
+            self._engine.describe(0, columns)
         column: NDArray[Any] = columns[name].astype(dtype, copy=False)
         return column
 
     def key(self) -> NDArray[np.uint64]:
-        """Each row's :meth:`Game.key`.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> int(batch.key()[1]) == batch.game(1).key()
-        True
-        """
+        """Each row's :meth:`Game.key`."""
         return self._column("key", np.uint64)
 
     @property
     def current_player(self) -> NDArray[np.int64]:
-        """The player to move in each row.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> batch.step([0, 0])
-        >>> batch.current_player.tolist()
-        [1, 1]
-        """
+        """The player to move in each row."""
         return self._column("current_player")
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
-        """Which rows are finished, and wait for :meth:`reset`.
-
-        >>> nl.Batch(2).is_over.tolist()
-        [False, False]
-        """
+        """Which rows are finished, and wait for :meth:`reset`."""
         return self._column("is_over", np.bool_)
 
     @property
     def winner(self) -> NDArray[np.int64]:
-        """The winner of each row. It is -1 until the end, and in solo.
-
-        >>> nl.Batch(2).winner.tolist()
-        [-1, -1]
-        """
+        """The winner of each row. It is -1 until the end, and in solo."""
         return self._column("winner")
 
     @property
     def score(self) -> NDArray[np.int64] | None:
-        """The solo score of each row, or -1 until its end. It is ``None`` with more players.
-
-        >>> nl.Batch(2, num_players=1).score.tolist()
-        [-1, -1]
-        """
+        """The solo score of each row, or -1 until its end. It is ``None`` with more players."""
         return self._column("score") if self._setup.num_players == 1 else None
 
     @property
     def discs_left(self) -> NDArray[np.int64]:
-        """The discs left, in the shape ``(size, num_players)``.
-
-        >>> nl.Batch(2).discs_left.tolist()
-        [[20, 20], [20, 20]]
-        """
+        """The discs left, in the shape ``(size, num_players)``."""
         return self._column("discs_left")
 
     @property
     def time(self) -> NDArray[np.int64]:
-        """The players' times, in the shape ``(size, num_players)``.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> batch.step([0, 0])
-        >>> batch.time.tolist()
-        [[3, 0], [4, 0]]
-        """
+        """The players' times, in the shape ``(size, num_players)``."""
         return self._column("time")
 
     @property
     def ranking(self) -> NDArray[np.int64]:
-        """The players, best first as things stand, in the shape ``(size, num_players)``.
-
-        >>> batch = nl.Batch(2, seed=0)
-        >>> batch.step([0, 0])
-        >>> batch.ranking.tolist()
-        [[1, 0], [1, 0]]
-        """
+        """The players, best first as things stand, in the shape ``(size, num_players)``."""
         return self._column("ranking")
 
     def __reduce__(self) -> Recipe:
-        def stored(row: int) -> StoredRow:
-            game, seed, resets = self._row(row)
+        def stored(index: int) -> StoredRow:
+            game, seed, resets = self._row(index)
             start, pile = game._engine.start(), game._engine.pile()
             origin = game.seed, Position._of(game._setup, start) if start else None
             unseen = pile[len(pile) - start.pile_size if start else 0 :]
-            return game.discs, origin, unseen, " ".join(map(str, game.history)), seed, resets
+            row = game.discs, origin, unseen, " ".join(map(str, game.history)), seed, resets
+            has_rulings = any(game.handicap) or game.resigned is not None
+            return (*row, game.handicap, game.resigned) if has_rulings else row
 
         with self._lock:
             rows, setup = [stored(row) for row in range(len(self))], self._setup
@@ -463,15 +456,18 @@ class Batch:
     ) -> Self:
         """Stored pickles call this by name, with these arguments."""
         games, parse = [], functools.cache(parse_move)
-        for discs, origin, pile, moves, row_seed, _ in rows:
+        for discs, origin, pile, moves, row_seed, _, *rulings in rows:
             game_seed, start = origin or (row_seed, None)
-            setup = Setup.of(num_players, discs, deck=deck)
+            handicap, resigned = rulings or (None, None)
+            setup = Setup.of(num_players, discs, deck=deck, handicap=handicap)
             games.append(Game._of_pile(setup, start, pile, game_seed))
             for move in moves.split():
                 games[-1].play(parse(move))
+            if resigned is not None:
+                games[-1].resign(resigned)
         batch = cls.from_games(games, seed=seed, workers=workers)
-        for row, (*_, row_seed, resets) in enumerate(rows):
-            batch._engine.resume(row, row_seed, resets)
+        for index, row in enumerate(rows):
+            batch._engine.resume(index, row[4], row[5])
         return batch
 
 

@@ -4,23 +4,78 @@ Every function depends on the position alone, never shows the pile, and agrees w
 :class:`~nova_luna.Batch`.
 """
 
-from typing import Final, SupportsIndex
+from typing import Final, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nova_luna._arrays import Scalar
 from nova_luna._engine import shapes
+from nova_luna._engine.protocol import BatchEngine
 from nova_luna._game import visible
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
+from nova_luna._pickles import Recipe, fields_recipe
 from nova_luna._values import checks
 from nova_luna._values.errors import IllegalMoveError, SetupError
 from nova_luna._values.limits import MAX_TILES
 from nova_luna._values.moves import Move, as_move, move_of
 
-__all__ = ["VERSION", "action_gains", "action_mask", "decode", "encode", "observe", "split"]
+__all__ = [
+    "MOVE_FEATURES",
+    "STATE_FEATURES",
+    "VERSION",
+    "action_gains",
+    "action_mask",
+    "decode",
+    "encode",
+    "features",
+    "observe",
+    "split",
+]
 
 VERSION: Final = 1
+STATE_FEATURES: Final[tuple[str, ...]] = shapes.STATE_FEATURES
+MOVE_FEATURES: Final[tuple[str, ...]] = shapes.MOVE_FEATURES
+
+
+class Features(NamedTuple):
+    """Numbers that a small network can learn from, for some games and all their legal actions.
+
+    They are the mover's view, lie between 0 and 4, and name no tile, color or coordinate.
+
+    >>> states, moves, row, action = nl.Batch(2, seed=0).features()
+    >>> row.tolist(), action.tolist()
+    ([0, 0, 0, 1, 1, 1], [0, 136, 272, 0, 136, 272])
+    """
+
+    states: NDArray[np.float32]
+    """A row for each game, with the columns of :data:`~nova_luna.encoding.STATE_FEATURES`."""
+    moves: NDArray[np.float32]
+    """A row for each legal action, by game and then by action, with the columns of
+    :data:`~nova_luna.encoding.MOVE_FEATURES`. A finished game has none."""
+    row: NDArray[np.int64]
+    """The game that each row of ``moves`` belongs to."""
+    action: NDArray[np.int64]
+    """The action that each row of ``moves`` describes."""
+
+    @staticmethod
+    def _of(engine: BatchEngine) -> "Features":
+        count = engine.num_legal_moves()
+        found = Features(
+            np.empty((len(engine), len(STATE_FEATURES)), np.float32),
+            np.empty((count, len(MOVE_FEATURES)), np.float32),
+            np.empty(count, np.int64),
+            np.empty(count, np.int64),
+        )
+        engine.features(*found)
+        return found
+
+    def __reduce__(self) -> Recipe:
+        return fields_recipe(self)
+
+
+Features.__module__ = "nova_luna"
 
 
 def encode(game: Game | Position, move: Move | str) -> int:
@@ -86,6 +141,17 @@ def action_gains(game: Game | Position) -> NDArray[np.int8]:
     return gains
 
 
+def features(game: Game | Position) -> Features:
+    """The features of one game, as those of a batch of one.
+
+    >>> moves = nl.encoding.features(nl.Game(pile=[17, 1, 34])).moves
+    >>> (7 * moves[:, nl.encoding.MOVE_FEATURES.index("cost")]).round().tolist()
+    [7.0, 1.0, 7.0]
+    """
+    view = visible.checked(game)
+    return Features._of(view._setup.rules.Batch([view._engine], 0))
+
+
 def observe(game: Game | Position, player: SupportsIndex) -> NDArray[np.int8]:
     """The position as one player sees it, in a flat array that loses nothing.
 
@@ -101,7 +167,7 @@ def observe(game: Game | Position, player: SupportsIndex) -> NDArray[np.int8]:
     return observation
 
 
-def split(observations: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:
+def split(observations: NDArray[Scalar]) -> dict[str, NDArray[Scalar]]:
     """Views of the parts of an observation, or of a batch of them.
 
     >>> parts = nl.encoding.split(nl.encoding.observe(nl.Game(), 0))

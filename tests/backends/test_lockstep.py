@@ -91,7 +91,7 @@ class Lockstep(RuleBasedStateMachine):
         self.both(lambda game: game.play(move))
 
     @rule(
-        bot=st.sampled_from([nl.bots.Random(), nl.bots.Greedy()]),
+        bot=st.sampled_from([nl.bots.Random(), nl.bots.Greedy(), nl.bots.Level(1)]),
         moves=st.sampled_from([3, 7, 12, 25, 50]),
         seed=seeds,
     )
@@ -174,7 +174,7 @@ class Lockstep(RuleBasedStateMachine):
         for game in self.games:
             game.metadata["value"] = [value]
 
-    @rule(bot=st.sampled_from(["random", "greedy"]), seed=seeds)
+    @rule(bot=st.sampled_from(["random", "greedy", "level-2"]), seed=seeds)
     def play_out_a_copy(self, bot, seed):
         def finished(game):
             game = game.copy()
@@ -182,6 +182,10 @@ class Lockstep(RuleBasedStateMachine):
             return game.to_json()
 
         self.both(finished)
+
+    @rule()
+    def features(self):
+        self.both(lambda game: [array.tolist() for array in nl.encoding.features(game)])
 
     @rule()
     def perft(self):

@@ -12,9 +12,9 @@ LAYERS = [
     ["support"],
     ["rules"],
     ["notation"],
-    ["bots", "encoding"],
+    ["search", "arrange", "encoding"],
+    ["bots", "features"],
     ["batch", "simulate"],
-    ["search", "arrange"],
 ]
 #: Python has keyword arguments and one class for moves, and words its errors above the protocol.
 RUST_ONLY = {"builder", "error", "moves"}

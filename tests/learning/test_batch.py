@@ -20,6 +20,7 @@ def check(batch, games):
     assert (
         batch.observe() == [encoding.observe(game, game.current_player) for game in games]
     ).all()
+    assert batch.current_player.dtype == batch.discs_left.dtype == np.int64
     assert batch.current_player.tolist() == column(lambda game: game.current_player)
     assert batch.is_over.tolist() == column(lambda game: game.is_over)
     assert batch.winner.tolist() == column(lambda game: game.winner)
@@ -65,7 +66,7 @@ def test_a_batch_large_enough_for_threads():
     ).all()
 
 
-@pytest.mark.parametrize("bot", ["random", "greedy", user_bots.dice])
+@pytest.mark.parametrize("bot", ["random", "greedy", "level-2", user_bots.dice])
 def test_bots_and_resets_play_the_games_of_a_run(bot):
     batch, results = (
         nl.Batch(2, num_players=3, seed=9),
@@ -136,7 +137,7 @@ def test_any_integer_dtype_and_any_strides(dtype):
         (lambda b: b.game(2), nl.SetupError, "row"),
         (lambda b: b.bot_actions(user_bots.cheat), nl.IllegalMoveError, "row 0"),
         (lambda b: nl.Batch(0), nl.SetupError, "size"),
-        (lambda b: nl.Batch(10**10), nl.SetupError, "memory; the limit is"),
+        (lambda b: nl.Batch(10**10), nl.SetupError, "size must be from 1 to 1,?000,?000"),
         (lambda b: nl.Batch.from_games([]), nl.SetupError, "at least one"),
         (lambda b: nl.Batch.from_games([nl.Game(2), nl.Game(3)]), nl.SetupError, "num_players"),
         (

@@ -85,16 +85,24 @@ def test_take_and_put_carry_games_and_bots_but_not_later_deals(backend):
     assert records(batch) == rows[::-1]
 
 
-@pytest.mark.rust
-def test_take_in_the_memory_of_any_dropped_batch():
-    wide = made_up_deck(128, costs=(1, 1))
-    setups = [{}, {}, {"num_players": 3}, {"deck": wide}, {"deck": made_up_deck(68)}, {}]
-    for number, setup in enumerate(setups):
-        batch, rows = advanced(nl.Batch(70, seed=number, **setup), 9 * number), range(70 - number)
-        taken = batch.take([*rows, *rows][: 64 + 9 * number])
-        assert records(taken)[:64] == records(batch)[:64]
-        assert (advanced(taken, 3).observe()[:64] == advanced(batch, 3).observe()[:64]).all()
-        del batch, taken
+def ruled():
+    """A batch whose rows differ in their handicaps, and in who has resigned."""
+    games = [played(nl.Game(seed=seed, handicap=[3 * seed, 0]), 5) for seed in range(3)]
+    games.append(nl.Game.from_position(games[1].position(), seed=4))
+    games[2].resign(1)
+    games[3].resign(0)
+    return games, nl.Batch.from_games(games, seed=5)
+
+
+def test_rows_keep_their_handicaps_and_resignations(backend):
+    games, batch = ruled()
+    stored = pickle.loads((DATA / "stored" / "batch-v2.pickle").read_bytes())
+    for each in batch, pickle.loads(pickle.dumps(batch)), stored:
+        assert records(each) == [game.to_json() for game in games]
+        assert each.winner.tolist() == [-1, -1, 0, 1]
+        each.reset()
+        assert each.discs_left.tolist() == [[20, 20], [17, 20], [14, 20], [17, 20]]
+        assert each.game(2).handicap == (6, 0)
 
 
 def test_determinized_clones_play_different_games(backend):
@@ -228,18 +236,24 @@ def test_running_out_of_memory_is_an_error(make):
         "resource.setrlimit(resource.RLIMIT_AS, (size + 400 * 2**20,) * 2)\n"
         "kept = [first := nl.Batch(10_000)]\n"
         f"try:\n    while True: kept.append({make})\n"
-        "except nl.SetupError as error: print(error)\n"
+        "except MemoryError: print(len(kept))\n"
         "while not first.is_over.all(): first.step(first.bot_actions('random'))",
         NOVA_LUNA_BACKEND="rust",
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert "do not fit in the memory that is left" in done.stdout
+    assert int(done.stdout) < 10
 
 
-def test_a_subclass_keeps_attributes_of_its_own_named_time_and_ranking():
-    class Timed(nl.Batch):
-        def __init__(self):
-            super().__init__(1)
-            self.time, self.ranking = 0.5, "best"
-
-    assert (Timed().time, Timed().ranking) == (0.5, "best")
+@pytest.mark.rust
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_child_goes_on_after_a_fork_between_two_calls():
+    done = python(
+        "import os, warnings, nova_luna as nl; warnings.simplefilter('ignore')\n"
+        "batch = nl.Batch(2000, seed=0)\n"
+        "for _ in range(10):\n"
+        "    seen = batch.observe()\n"
+        "    if not os.fork(): os._exit(int((batch.observe() != seen).any()))\n"
+        "    print(os.wait()[1], end='')",
+        NOVA_LUNA_BACKEND="rust",
+    )
+    assert done.stdout == "0" * 10

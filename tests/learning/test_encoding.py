@@ -12,7 +12,7 @@ from nova_luna import encoding
 pytestmark = pytest.mark.usefixtures("backend")
 
 
-def position_of(observation, deck):
+def position_of(observation, deck, handicap=None):
     """Undoes `observe`, by the manual's tables alone."""
     parts = {name: part.tolist() for name, part in encoding.split(observation).items()}
     players, seat, discs, moon, _, phase, hundreds, rest, _ = parts["table"]
@@ -26,7 +26,16 @@ def position_of(observation, deck):
         range(players), key=lambda player: parts["players"][(player - seat) % players][0]
     )
     note = 100 * hundreds + rest if phase == 2 else None
-    return nl.Position(displays, slots, moon, turn_order=order, discs=discs, note=note, deck=deck)
+    return nl.Position(
+        displays,
+        slots,
+        moon,
+        turn_order=order,
+        discs=discs,
+        note=note,
+        deck=deck,
+        handicap=handicap,
+    )
 
 
 @given(games(), seeds)
@@ -34,7 +43,7 @@ def test_an_observation_holds_the_position_and_nothing_more(game, seed):
     typed = nl.Position.from_json(game.position().to_json())
     for player in range(game.num_players):
         observation = encoding.observe(game, player)
-        assert position_of(observation, game.deck) == typed
+        assert position_of(observation, game.deck, game.handicap) == typed
         for other in typed, game.determinize(seed):
             assert (encoding.observe(other, player) == observation).all()
 

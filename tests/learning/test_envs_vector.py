@@ -166,6 +166,17 @@ def history(envs, steps=30):
     return digest.hexdigest()[:16]
 
 
+def test_a_python_opponent_sees_the_handicap_of_its_row(backend):
+    def bot(game, rng):
+        seen.add((game.current_player, game.handicap))
+        return game.legal_moves()[0]
+
+    envs, seen = make(8, opponent=bot, handicap=[3, 0]), set()
+    envs.reset(seed=0)
+    history(envs, 2)
+    assert seen == {(1, (3, 0)), (0, (0, 3))}
+
+
 def test_the_deals_after_a_seed_never_change(backend):
     envs = make(3, num_players=3)
     envs.reset(seed=7)
@@ -198,7 +209,9 @@ def test_the_seed_that_gymnasium_draws_repeats_the_deals():
 @pytest.mark.parametrize("chosen", [None, "python"])
 def test_a_copy_goes_on_as_the_original_does(clone, chosen):
     start = {"position": played(nl.Game(seed=2, discs=2), 3).position()}
-    envs = make(autoreset_mode="SameStep", max_episode_steps=6, discs=3, backend=chosen)
+    envs = make(
+        autoreset_mode="SameStep", max_episode_steps=6, discs=3, handicap=[1, 0], backend=chosen
+    )
     envs.reset(seed=1, options=start)
     envs.action_space.seed(2)
     history(envs, 8)

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.rust
 
 def win_rate(steps, deals):
     script = ROOT / "examples" / "train_policy.py"
-    line = [sys.executable, script, "--steps", str(steps), "--deals", str(deals)]
-    printed = subprocess.check_output(line, text=True, timeout=300)
+    options = ["--steps", str(steps), "--deals", str(deals), "--against", "greedy"]
+    printed = subprocess.check_output([sys.executable, script, *options], text=True, timeout=300)
     return float(re.search(r"Policy +([\d.]+)%", printed)[1])
 
 
@@ -23,4 +23,4 @@ def test_the_policy_knows_nothing_before_its_training():
 
 
 def test_a_short_training_beats_the_greedy_bot():
-    assert win_rate(steps=80, deals=100) >= 70
+    assert win_rate(steps=60, deals=100) >= 70

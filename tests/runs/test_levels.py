@@ -3,12 +3,13 @@
 import json
 import pickle
 import random
+import sys
 
 import numpy as np
 import pytest
 
 import nova_luna as nl
-from helpers import arrays, command, played, python
+from helpers import arrays, command, interrupted, made_up_deck, played, python
 from nova_luna.bots import Greedy, Level, Search
 
 WITHOUT_RUST = "import sys; sys.modules['nova_luna._native'] = None; import nova_luna as nl\n"
@@ -44,7 +45,7 @@ def test_two_levels_are_other_bots(n, bot):
 @pytest.mark.rust
 @pytest.mark.parametrize("players", [1, 2, 4])
 def test_both_backends_play_the_same_games(players):
-    bots = ["level-1", "level-2", "level-3", "level-5"][:players]
+    bots = ["level-8", "level-2", "level-1", "level-5"][:players]
     rust, twin = (
         nl.simulate(3, num_players=players, bots=bots, seed=0, owners=True, backend=backend)
         for backend in ("rust", "python")
@@ -61,11 +62,84 @@ def test_a_level_beats_the_one_two_below(n):
     assert result.intervals()[0, 0] > 0.6
 
 
-def test_a_batch_plays_them_as_simulate_does(backend):
-    batch = nl.Batch(2, seed=4)
+@pytest.mark.rust
+@pytest.mark.parametrize(
+    "setup",
+    [
+        {},
+        {"discs": 60},
+        {"deck": made_up_deck(68, costs=(1, 99))},
+        {"deck": made_up_deck(128, colors=2)},
+    ],
+)
+def test_level_8_beats_greedy_with_any_players_and_deck(setup):
+    for players in 2, 3, 4:
+        result = nl.match(["level-8", *["greedy"] * (players - 1)], 10, seed=0, **setup)
+        assert result.intervals()[0, 0] > 1 / players
+    if "discs" not in setup:
+        strong, greedy = nl.match(
+            ["level-8", "greedy"], 30, num_players=1, seed=0, **setup
+        ).mean_scores()
+        assert strong < 0.95 * greedy
+
+
+@pytest.mark.rust
+def test_level_8_plays_a_lost_game_for_discs():
+    results, short = nl.simulate(100, bots="level-8", seed=0), 0
+    for game in map(results.game, range(len(results))):
+        winner, last = game.winner, game.undo()
+        while game.current_player == winner:
+            last = game.undo()
+        others = [
+            move
+            for move in game.legal_moves()
+            if str(move).split("@")[0] == str(last).split("@")[0]
+        ]
+        short += len(game.preview(last)) < max(len(game.preview(move)) for move in others)
+    # Some last moves were still made in the hope of winning.
+    assert short <= 3
+
+
+@pytest.mark.rust
+@pytest.mark.parametrize("handicap", [[0, 0], [19, 0]])
+def test_level_8_places_its_last_disc(handicap):
+    results = nl.simulate(10, bots="level-8", seed=0, handicap=handicap)
+    for game in map(results.game, range(len(results))):
+        for position in game.positions()[-6:-2]:
+            left = position.players[position.current_player].discs_left
+            assert all(len(position.preview(move)) < left for move in position.legal_moves())
+
+
+@pytest.mark.rust
+def test_level_8_plays_a_crowded_display_the_same_however_it_was_built():
+    for seed in range(6):
+        game = played(nl.Game(seed=seed, discs=99), 54)
+        assert sum(not task.completed for task in game.players[0].display.tasks()) > 25
+        typed = nl.Position.from_code(game.position().to_code())
+        assert Level(8)(game) == Level(8)(typed)
+
+
+@pytest.mark.parametrize("n", [LEVELS[1], LEVELS[5], LEVELS[8]])
+def test_a_level_plays_the_same_game_in_the_engine_and_move_by_move(backend, n):
+    batch, options = nl.Batch(2, seed=4, discs=6), {"seed": 4, "discs": 6}
     while not batch.is_over.all():
-        batch.step(batch.bot_actions("level-2"))
-    assert batch.game(1).history == nl.simulate(2, bots=Level(2), seed=4).game(1).history
+        batch.step(batch.bot_actions(f"level-{n}"))
+    for bot in Level(n), lambda game, rng: Level(n)(game, rng):
+        assert batch.game(1).history == nl.simulate(2, bots=bot, **options).game(1).history
+
+
+@pytest.mark.rust
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "nl.Game().play_out(nl.bots.Search(seconds=9999))",
+        "nl.Batch(9).bot_actions(nl.bots.Search(seconds=9999))",
+        "nl.Batch(9).action_values(nl.bots.Search(seconds=9999))",
+    ],
+)
+def test_ctrl_c_stops_a_bot_inside_the_engine(statement):
+    assert interrupted(statement) == "KeyboardInterrupt"
 
 
 def test_an_environment_takes_their_names():

@@ -37,6 +37,21 @@ MOVE_COLUMNS = {
 #: Those of them that spell the moves. An engine fills these, or all of them and `completed`.
 SPELLING = ("kind", "tile", "x", "y")
 
+#: The columns of the features. docs/learning.md tells what each one counts.
+STATE_FEATURES = (
+    *("rivals", "wheel", "pile", "head_start"),
+    *("discs_left", "free_cells", "missing_1", "missing_2", "missing_more"),
+    *("rival_time", "rival_discs_left", "rival_missing_1", "rival_missing_2", "rival_missing_more"),
+    *("second_phase", "points"),
+)
+MOVE_FEATURES = (
+    *("refill", "end_phase"),
+    *("cost", "skipped", "moves_again", "wanted", "wanted_by_rivals", "wanted_on_wheel"),
+    *("neighbors", "opened", "support", "chain", "completes", "last_disc"),
+    *("own_dots", "own_missing_1", "own_missing_2", "own_missing_more", "own_colors"),
+    *("older_dots", "primed", "waiting", "crowded", "blocked"),
+)
+
 
 def empty_columns(names: Iterable[str], rows: int, num_players: int, deck_size: int) -> Columns:
     import numpy as np

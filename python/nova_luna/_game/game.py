@@ -295,7 +295,7 @@ class Game(Visible):
                 game as it was.
         """
         bots, seed = referee.seated(bot, self._engine.num_players), checks.seed_or_random(seed)
-        if kinds := referee.kinds(bots):
+        if kinds := referee.kinds(bots, self._setup.backend):
             self._engine.play_out(kinds, seed)
             return
         game = self.copy()

@@ -1,11 +1,12 @@
 """Asking any bot for its move, with repeatable randomness and no sight of the pile."""
 
+import operator
 import random
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeAlias, cast
 
 from nova_luna._engine import backends, bots, rng
-from nova_luna._engine.protocol import Engine
+from nova_luna._engine.protocol import Engine, Kind
 from nova_luna._game.setup import Setup
 from nova_luna._values import checks
 from nova_luna._values.errors import FormatError, IllegalMoveError, SetupError
@@ -14,6 +15,9 @@ from nova_luna._values.words import printable
 
 #: A callable that takes a game, or the name of a built-in bot.
 AnyBot: TypeAlias = Callable[[Any, random.Random], Move | str] | str
+
+#: The kind of a `Search`.
+_BUDGET: Callable[[AnyBot], Kind] = operator.attrgetter("iterations", "seconds", "workers")
 
 
 class Playable(Protocol):
@@ -102,15 +106,18 @@ def replays(bot: AnyBot) -> bool:
     return built_in_name(bot) is not None and not searches(bot)
 
 
-def kind(bot: AnyBot) -> int | None:
-    """The number by which an engine knows this bot, if it can play it without Python's help."""
-    return bots.KINDS.get(built_in_name(bot) or "")
+def kind(bot: AnyBot, backend: str) -> Kind | None:
+    """What an engine calls this bot, if it can play it without Python's help."""
+    name = built_in_name(bot)
+    if name is None or (backend != "rust" and bots.searches(name)):
+        return None
+    return name if name in bots.NAMES else _BUDGET(bot)
 
 
-def kinds(seats: Iterable[AnyBot]) -> list[int] | None:
+def kinds(seats: Iterable[AnyBot], backend: str) -> list[Kind] | None:
     """The kinds of all these bots, if an engine can play them all."""
-    found = [kind(bot) for bot in seats]
-    return None if None in found else cast(list[int], found)
+    found = [kind(bot, backend) for bot in seats]
+    return None if None in found else cast(list[Kind], found)
 
 
 def name(bot: AnyBot) -> str:
@@ -125,17 +132,19 @@ def ask(bot: AnyBot, game: Playable, seed: int, move_number: int, where: str) ->
     try:
         answer = bot(guess, Stream(rng.bot_seed(seed, move_number)))
     except (Exception, SystemExit) as error:
-        error.add_note(f"raised by {_culprit(bot, game, where)}")
+        error.add_note(f"raised by {culprit(bot, game._engine, where)}")
         raise
     try:
         move = as_move(answer)
         game._require_legal(move)
     except (FormatError, IllegalMoveError, TypeError) as error:
         played = answer if isinstance(answer, Move) else checks.shown(answer)
-        raise IllegalMoveError(f"{_culprit(bot, game, where)} played {played}: {error}") from None
+        raise IllegalMoveError(
+            f"{culprit(bot, game._engine, where)} played {played}: {error}"
+        ) from None
     return move
 
 
-def _culprit(bot: AnyBot, game: Playable, where: str) -> str:
-    seat, move = game._engine.current_player, len(game._engine.history()) + 1
+def culprit(bot: AnyBot, engine: Engine, where: str) -> str:
+    seat, move = engine.current_player, len(engine.history()) + 1
     return f"bot {name(bot)} (seat {seat}, {where}, move {move})"

@@ -132,7 +132,10 @@ def _draw_free_cell(cell: Cell) -> str:
 
 def _draw_ghosts(ghosts: Sequence[Ghost], first: Ghost, labels: bool) -> str:
     """Those of one cell. They have no title and no data attributes, since they are no tiles."""
-    parts = [box(0, 0, SIDE, SIDE, fill=svg.PANEL), highlight(0, 0, svg.PINK, stroke_dasharray="8 5")]
+    parts = [
+        box(0, 0, SIDE, SIDE, fill=svg.PANEL),
+        highlight(0, 0, svg.PINK, stroke_dasharray="8 5"),
+    ]
     if len(ghosts) == 1:
         [ghost], tile = ghosts, ghosts[0].tile
         tasks = [_draw_task(task, *at) for task, at in zip(tile.tasks, _TASK_CENTERS, strict=False)]
@@ -189,7 +192,10 @@ def draw_display(board: Board, labels: bool = True) -> Picture:
         parts.append(at(cells[board.newest], highlight(0, 0)))
     if board.ghosts:
         marks = [
-            at(cell, _draw_ghosts([g for g in board.ghosts if g.cell == cell], board.ghosts[0], labels))
+            at(
+                cell,
+                _draw_ghosts([g for g in board.ghosts if g.cell == cell], board.ghosts[0], labels),
+            )
             for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts)
         ]
         # With several ghosts, nobody could tell whose a ring is.

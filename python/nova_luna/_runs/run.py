@@ -4,7 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from nova_luna._engine import rng, shapes
+import numpy as np
+from numpy.typing import NDArray
+
+from nova_luna._batch import Batch
+from nova_luna._engine import cancellation, rng, shapes
 from nova_luna._engine.protocol import Columns
 from nova_luna._game import referee
 from nova_luna._game.game import Game
@@ -13,6 +17,7 @@ from nova_luna._game.referee import AnyBot
 from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
+from nova_luna.bots._batched import Batched
 
 
 @dataclass(frozen=True)
@@ -52,15 +57,45 @@ class Run:
         start = self.start and self.start._on(setup.backend)
         columns = shapes.empty_columns(self.columns, len(games), setup.num_players, len(setup.deck))
         moves = shapes.empty_moves(self.columns, len(games) * setup.most_moves)
-        if kinds := referee.kinds(self.bots):
+        if kinds := referee.kinds(self.bots, setup.backend):
             engine, numbers = start._engine if start else setup.deal(0), (games.start, len(games))
             setup.rules.simulate(engine, not start, kinds, self.seed, numbers, columns | moves)
+        elif any(isinstance(bot, Batched) for bot in self.bots):
+            batch = self._played_in_step(games, start)
+            batch._engine.describe(len(start.history) if start else 0, columns | moves)
         else:
             room = moves
             for row, number in enumerate(games):
                 self.describe(self.game(number, start), rows(columns, row, row + 1) | room)
                 room = rows(room, columns["num_moves"][row], None)
         return columns | rows(moves, 0, columns["num_moves"].sum())
+
+    def _played_in_step(self, games: range, start: Game | None) -> Batch:
+        """The other bots make all the moves that they can, and then each `Batched` one is asked."""
+        seeds = [rng.output(self.seed, number) for number in games]
+        batch = Batch.from_games([self.deal(0, start)], seed=0).take([0] * len(games))
+        if start:
+            batch = batch.determinize(seeds)
+        else:
+            batch.reset(seeds=seeds)
+        skipped = len(start.history) if start else 0
+        #: Each bot, with a bit for each of its seats.
+        seats: dict[int, tuple[AnyBot, NDArray[np.uint8]]] = {}
+        for seat, bot in enumerate(self.bots):
+            seats.setdefault(id(bot), (bot, np.zeros(len(games), np.uint8)))[1][:] |= 1 << seat
+
+        def where(row: int) -> str:
+            return f"game {games[row]} of seed {self.seed}"
+
+        while not batch.is_over.all():
+            cancellation.check()
+            for bot, own in sorted(seats.values(), key=lambda pair: isinstance(pair[0], Batched)):
+                # An engine's bots draw their bits by the length of the whole history.
+                if not skipped and referee.kind(bot, self.setup.backend):
+                    batch._play_for(bot, own)
+                else:
+                    batch._step_legal(batch._ask(bot, batch._turns(own), where, skipped))
+        return batch
 
     def deal(self, number: int, start: Game | None) -> Game:
         """One game, before the bots' first move."""

@@ -12,12 +12,15 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from typing import Protocol, TypeAlias, TypeVar
 
 from nova_luna._engine import cancellation
+from nova_luna._game.referee import AnyBot
 from nova_luna._values import checks
 from nova_luna._values.errors import NovaLunaError, SetupError
+from nova_luna.bots._batched import Batched
 
 #: The seconds that a job should take: short enough for Ctrl-C, long enough to hide its cost.
 LOCAL_JOB, REMOTE_JOB = 0.02, 0.25
-LARGEST_JOB = 1 << 18
+#: The fewest and the most games in a job, and the same with a bot that takes them as one batch.
+SIZES, BATCHED_SIZES = (1, 1 << 18), (512, 2048)
 #: The most jobs that wait on an executor of unknown size.
 MOST_PENDING = 512
 
@@ -29,6 +32,8 @@ Collect: TypeAlias = Callable[[range, T], object]
 class Games(Protocol[T]):
     """A `Run`, or the `Tournament` of a match."""
 
+    @property
+    def bots(self) -> tuple[AnyBot, ...]: ...
     @property
     def is_parallel(self) -> bool: ...
     def play(self, games: range) -> T: ...
@@ -61,12 +66,12 @@ def play(
         with ThreadPoolExecutor(threads, "nova_luna") as pool:
             _spread(run, games, collect, pool, 2 * threads, LOCAL_JOB)
     else:
-        size = 1
+        size = _sizes(run)[0]
         while games:
             job, games = games[:size], games[size:]
             played, seconds = _timed(run, job)
             collect(job, played)
-            size = _next_size(size, len(job), LOCAL_JOB / seconds)
+            size = _next_size(run, size, len(job), LOCAL_JOB / seconds)
 
 
 def _spread(
@@ -78,7 +83,7 @@ def _spread(
     cancelled = cancellation.event(name)
     pending: dict[Future[tuple[T, float]], range] = {}
     # Few jobs go out until their size is known.
-    size, window = 1, min(most, 2 * cores())
+    size, window = _sizes(run)[0], min(most, 2 * cores())
     try:
         while games or pending:
             # This run may be a bot's own, inside a run that was cancelled.
@@ -90,16 +95,22 @@ def _spread(
             for future in wait(pending, 0.1, FIRST_COMPLETED).done:
                 job, (played, seconds) = pending.pop(future), future.result()
                 collect(job, played)
-                size, window = _next_size(size, len(job), target / seconds), min(most, window + 1)
+                size = _next_size(run, size, len(job), target / seconds)
+                window = min(most, window + 1)
     finally:
         for future in pending:
             future.cancel()
         cancelled.set()
 
 
-def _next_size(size: int, last: int, factor: float) -> int:
+def _sizes(run: Games[T]) -> tuple[int, int]:
+    return BATCHED_SIZES if any(isinstance(bot, Batched) for bot in run.bots) else SIZES
+
+
+def _next_size(run: Games[T], size: int, last: int, factor: float) -> int:
     """The last job had `last` games, and should have taken `factor` times as long."""
-    return max(1, min(int(last * factor), max(size, 16 * last), LARGEST_JOB))
+    fewest, most = _sizes(run)
+    return max(fewest, min(int(last * factor), max(size, 16 * last), most))
 
 
 def _timed(run: Games[T], games: range) -> tuple[T, float]:

@@ -8,9 +8,10 @@ and ``"level-3"`` for ``Level(3)``.
 """
 
 from nova_luna._game.game import Bot
+from nova_luna.bots._batched import Batched
 from nova_luna.bots._names import get
 from nova_luna.bots._program import Program
 from nova_luna.bots._search import Search
 from nova_luna.bots._simple import Greedy, Level, Random
 
-__all__ = ["Bot", "Greedy", "Level", "Program", "Random", "Search", "get"]
+__all__ = ["Batched", "Bot", "Greedy", "Level", "Program", "Random", "Search", "get"]

@@ -181,14 +181,9 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         self._steps[rows], self._ended[rows], self._has_start[rows] = 0, False, start is not None
 
     def _play_opponents(self) -> None:
-        batch = self._batch
-        if len(self._bots) == 1:
-            batch._play_until(self._bots[0], self._seats)
-            return
-        for index in np.unique(self._opponents):
-            # A bot leaves a row alone if the seat that it is to stop at has the turn.
-            stops = np.where(self._opponents == index, self._seats, batch.current_player)
-            batch._play_until(self._bots[index], stops)
+        others = (0b1111 ^ 1 << self._seats).astype(np.uint8)
+        for index in [0] if len(self._bots) == 1 else np.unique(self._opponents):
+            self._batch._play_for(self._bots[index], np.where(self._opponents == index, others, 0))
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         batch, is_playing = self._batch, ~self._ended

@@ -2,16 +2,17 @@
 
 use std::collections::TryReserveError;
 
-use nova_luna::StepError;
+use nova_luna::{Bot, LengthError, StepError};
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::columns::Arrays;
-use crate::convert::{self, invalid, require};
+use crate::convert::{self, invalid, require, sized};
 use crate::deck::Deck;
 use crate::game::Game;
+use crate::interrupt::interruptible;
 
 /// With fewer rows, a call is over before another thread could make use of the GIL.
 const HEAVY: usize = 64;
@@ -27,6 +28,17 @@ pub struct Batch {
 
 fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
     if rows < HEAVY { work() } else { py.detach(work) }
+}
+
+/// The same for a bot's work, which may take so long that Ctrl-C has to stop it.
+fn run_bot(
+    (py, rows, bot): (Python<'_>, usize, Bot),
+    work: impl Send + FnOnce(&mut dyn FnMut() -> bool) -> Result<Option<()>, LengthError>,
+) -> PyResult<()> {
+    if bot.is_instant() {
+        return run(py, rows, || work(&mut || false)).map(drop).map_err(invalid);
+    }
+    interruptible(py, |stop| work(stop).transpose())?.map_err(invalid)
 }
 
 impl Batch {
@@ -137,14 +149,58 @@ impl Batch {
         run(py, self.size(), || self.rows.step_legal(actions, played)).map_err(invalid)
     }
 
-    fn bot_actions(&self, bot: usize, mut out: PyReadwriteArray1<'_, i64>) -> PyResult<()> {
-        let (py, bot, out) = (out.py(), convert::bot(bot)?, out.as_slice_mut()?);
-        run(py, self.size(), || self.rows.bot_actions(bot, out)).map_err(invalid)
+    fn bot_actions(
+        &self,
+        kind: &Bound<'_, PyAny>,
+        mut out: PyReadwriteArray1<'_, i64>,
+    ) -> PyResult<()> {
+        let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
+        run_bot((kind.py(), self.size(), bot), |stop| self.rows.bot_actions(bot, out, stop))
     }
 
-    fn play_until(&mut self, bot: usize, seats: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
-        let (py, bot, seats) = (seats.py(), convert::bot(bot)?, seats.as_slice()?);
-        run(py, self.size(), || self.rows.play_until(bot, seats)).map_err(invalid)
+    fn play_for(
+        &mut self,
+        kind: &Bound<'_, PyAny>,
+        seats: PyReadonlyArray1<'_, u8>,
+    ) -> PyResult<()> {
+        let (bot, seats) = (convert::bot(kind)?, seats.as_slice()?);
+        run_bot((kind.py(), self.size(), bot), |stop| self.rows.play_for(bot, seats, stop))
+    }
+
+    fn action_values(
+        &self,
+        kind: &Bound<'_, PyAny>,
+        bits: Option<u64>,
+        mut out: PyReadwriteArray2<'_, f32>,
+    ) -> PyResult<()> {
+        let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
+        let Bot::Search(search) = bot else { return Err(invalid("no search")) };
+        run_bot((kind.py(), self.size(), bot), |stop| {
+            self.rows.action_values(search, bits, out, stop)
+        })
+    }
+
+    fn num_legal_moves(&self) -> usize {
+        self.rows.num_legal_moves()
+    }
+
+    fn features(
+        &self,
+        mut states: PyReadwriteArray2<'_, f32>,
+        mut moves: PyReadwriteArray2<'_, f32>,
+        mut row: PyReadwriteArray1<'_, i64>,
+        mut action: PyReadwriteArray1<'_, i64>,
+    ) -> PyResult<()> {
+        let (py, states, moves) = (row.py(), states.as_slice_mut()?, moves.as_slice_mut()?);
+        let (states, moves) = (states.as_chunks_mut().0, moves.as_chunks_mut().0);
+        let (row, action) = (row.as_slice_mut()?, action.as_slice_mut()?);
+        run(py, self.size(), || self.rows.features(states, moves, row, action)).map_err(invalid)
+    }
+
+    fn seeds(&self, mut out: PyReadwriteArray1<'_, u64>) -> PyResult<()> {
+        let seeds = sized(&mut out, self.size())?.iter_mut().enumerate();
+        seeds.for_each(|(index, seed)| *seed = self.rows.row(index).1);
+        Ok(())
     }
 
     fn action_mask(&self, mut out: PyReadwriteArray2<'_, bool>) -> PyResult<()> {
@@ -170,10 +226,11 @@ impl Batch {
         run(py, self.size(), || self.rows.observe(seats.as_deref(), out)).map_err(invalid)
     }
 
-    fn describe(&self, out: &Bound<'_, PyDict>) -> PyResult<()> {
+    fn describe(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {
         let mut arrays = Arrays::of(out, self.size(), self.first())?;
         let mut columns = arrays.columns()?;
-        self.rows.games().enumerate().for_each(|(row, game)| columns.write_game(row, game, 0));
+        let games = self.rows.games().enumerate();
+        games.for_each(|(row, game)| columns.write_game(row, game, skipped));
         Ok(())
     }
 }

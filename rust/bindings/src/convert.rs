@@ -1,10 +1,14 @@
 //! Plain Python values to and from the core's types.
 
+use std::time::Duration;
+
+use nova_luna::search::{Budget, DEFAULT_ITERATIONS, Search};
 use nova_luna::{Bot, Cell, Color, Task, Tile, TileId};
 use numpy::ndarray::Dimension;
 use numpy::{Element, PyReadwriteArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 /// A placed tile as its id, x and y.
 pub type PlacedRow = (u16, i16, i16);
@@ -42,12 +46,21 @@ pub fn tile(tile: &Bound<'_, PyAny>) -> PyResult<Tile> {
     Tile::new(TileId(id), color, cost, &tasks).map_err(invalid)
 }
 
-pub fn bot(kind: usize) -> PyResult<Bot> {
-    [Bot::Random, Bot::Greedy].get(kind).copied().ok_or_else(|| invalid("no such bot"))
+/// A built-in bot, from its name or from the iterations, seconds and workers of a search.
+pub fn bot(kind: &Bound<'_, PyAny>) -> PyResult<Bot> {
+    if let Ok(name) = kind.cast::<PyString>() {
+        return name.to_str()?.parse().map_err(invalid);
+    }
+    let (iterations, seconds, workers): (Option<u64>, _, _) = kind.extract()?;
+    let budget = match seconds {
+        Some(seconds) => Budget::Time(Duration::try_from_secs_f64(seconds).map_err(invalid)?),
+        None => Budget::Iterations(iterations.unwrap_or(DEFAULT_ITERATIONS)),
+    };
+    Ok(Bot::Search(Search { budget, workers }))
 }
 
-pub fn bots(kinds: Vec<usize>) -> PyResult<Vec<Bot>> {
-    kinds.into_iter().map(bot).collect()
+pub fn bots(kinds: &Bound<'_, PyAny>) -> PyResult<Vec<Bot>> {
+    kinds.try_iter()?.map(|kind| bot(&kind?)).collect()
 }
 
 pub fn tile_ids(ids: Vec<u16>) -> Vec<TileId> {

@@ -271,8 +271,21 @@ impl Game {
         refusal_number(self.lock().play(unpack(packed)))
     }
 
-    fn play_out(&self, bots: Vec<usize>, seed: u64) -> PyResult<()> {
-        self.lock().play_out(&convert::bots(bots)?, seed).map_err(invalid)
+    /// Slow bots play on a copy, and start over if another thread has changed the game meanwhile.
+    fn play_out(&self, kinds: &Bound<'_, PyAny>, seed: u64) -> PyResult<()> {
+        let bots = convert::bots(kinds)?;
+        if bots.iter().all(|bot| bot.is_instant()) {
+            return self.lock().play_out(&bots, seed).map_err(invalid);
+        }
+        loop {
+            let before = self.copy();
+            let mut game = before.lock().clone();
+            interruptible(kinds.py(), |stop| game.try_play_out(&bots, seed, stop).transpose())?
+                .map_err(invalid)?;
+            if self.replace(&before, &Self::of(game, &self.deck)) {
+                return Ok(());
+            }
+        }
     }
 
     fn undo<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
@@ -302,8 +315,14 @@ impl Game {
         interruptible(py, |stop| game.perft(depth, stop))
     }
 
-    fn choose(&self, bot: usize, bits: u64) -> PyResult<Option<i64>> {
-        Ok(convert::bot(bot)?.choose(&self.lock(), bits).map(pack))
+    fn choose(&self, kind: &Bound<'_, PyAny>, bits: u64) -> PyResult<Option<i64>> {
+        let (bot, game) = (convert::bot(kind)?, self.lock());
+        if bot.is_instant() || game.table().is_over() {
+            return Ok(bot.choose(&game, bits).map(pack));
+        }
+        let position = game.position();
+        drop(game);
+        Ok(Some(pack(interruptible(kind.py(), |stop| bot.try_choose(&position, bits, stop))?)))
     }
 
     fn encode(&self, packed: i64) -> Option<i64> {

@@ -7,13 +7,14 @@ use pyo3::types::PyDict;
 use crate::columns::Arrays;
 use crate::convert::{self, invalid};
 use crate::game::Game;
+use crate::interrupt::interruptible;
 
 /// Plays `games`, which are the first one's number and a count, and writes a row for each.
 #[pyfunction]
 pub fn simulate(
     start: &Bound<'_, Game>,
     fresh: bool,
-    bots: Vec<usize>,
+    bots: &Bound<'_, PyAny>,
     seed: u64,
     games: (u64, usize),
     out: &Bound<'_, PyDict>,
@@ -25,11 +26,14 @@ pub fn simulate(
     let (mut columns, mut rows) = (arrays.columns()?, 0..);
     let run = Run { start: &game, fresh, bots: &bots, seed, owners: columns.has_owner() };
     let mut next_row = || rows.next().unwrap_or_default();
-    let play = || match columns.has_record() {
-        true => run.record(first..end, |game| columns.write_game(next_row(), game, 0)),
-        false => run.play(first..end, |Outcome { table, num_moves, owners }| {
+    let is_plain = !columns.has_record() && bots.iter().all(|bot| bot.is_instant());
+    let play = |stop: &mut dyn FnMut() -> bool| match is_plain {
+        true => Some(run.play(first..end, |Outcome { table, num_moves, owners }| {
             columns.write(next_row(), table, num_moves, owners);
-        }),
+        })),
+        false => run
+            .try_record(first..end, stop, |game| columns.write_game(next_row(), game, 0))
+            .transpose(),
     };
-    start.py().detach(play).map_err(invalid)
+    interruptible(start.py(), play)?.map_err(invalid)
 }

@@ -1,4 +1,4 @@
-//! The two bots that need no search.
+//! The built-in bots.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,10 +10,12 @@ use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
 use crate::rules::{Game, Move, SetupError};
+use crate::search::eval::quick;
+use crate::search::{Budget, DEFAULT_ITERATIONS, Search};
 use crate::support::cpu::accelerated;
-use crate::support::rng::{below, bot_bits};
+use crate::support::rng::{SplitMix64, below, bot_bits};
 
-/// A bot whose move is a function of the position and of 64 random bits.
+/// A bot whose move is a function of the position and of 64 random bits, unless it has a clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bot {
     /// Plays any legal move with equal chance.
@@ -21,33 +23,103 @@ pub enum Bot {
     /// Completes the most tasks, then pays the lowest cost, then picks at random. It never
     /// refills by choice, and ends the solo phase as soon as it may.
     Greedy,
+    /// An opponent for people.
+    Level(Level),
+    /// Plays the first move of [`Search::analyze`].
+    Search(Search),
+}
+
+/// A level of play from 1 to 10. Each wins about 7 games in 10 against the one below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+impl Level {
+    /// The level of this number, if there is one.
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=10).contains(&number).then_some(Self(number))
+    }
+}
+
+/// How a bot finds its moves. A level between two methods leaves each move to one of them.
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    Plain(Plain),
+    /// So many percent of the moves are the networks', and the others are greedy.
+    Quick(usize),
+    Search(Search),
+}
+
+/// So many percent of the moves are greedy, and the others are random.
+#[derive(Clone, Copy)]
+pub(crate) struct Plain(usize);
+
+/// Whether a move falls to the stronger method. That gets the same bits, and must not go with this.
+#[inline(always)]
+fn is_among(percent: usize, bits: u64) -> bool {
+    percent > 0 && (percent == 100 || below(SplitMix64::output(bits, 0), 100) < percent)
+}
+
+fn search(iterations: u64) -> Search {
+    Search { budget: Budget::Iterations(iterations), workers: 1 }
 }
 
 impl Bot {
+    /// `benchmarks/levels.py` measures the steps. Run it after any change to the search.
+    #[inline(always)]
+    pub(crate) fn method(self) -> Method {
+        match self {
+            Self::Random => Method::Plain(Plain(0)),
+            Self::Greedy => Method::Plain(Plain(100)),
+            Self::Level(Level(n @ ..=3)) => Method::Plain(Plain([50, 73, 100][usize::from(n - 1)])),
+            Self::Level(Level(n @ ..=8)) => {
+                Method::Quick([23, 44, 65, 84, 100][usize::from(n - 4)])
+            }
+            Self::Level(Level(9)) => Method::Search(search(20)),
+            Self::Level(_) => Method::Search(search(DEFAULT_ITERATIONS)),
+            Self::Search(search) => Method::Search(search),
+        }
+    }
+
+    /// Whether a game takes it microseconds, so that nobody needs to stop it.
+    pub fn is_instant(self) -> bool {
+        matches!(self.method(), Method::Plain(_))
+    }
+
     /// The bot's move, or `None` in a finished game.
     pub fn choose(self, game: &Game, bits: u64) -> Option<Move> {
-        if game.table().is_over() {
-            return None;
-        }
+        self.try_choose(game, bits, &mut || false)
+    }
+
+    /// Like [`Bot::choose`], but also gives up with `None` when `stop` returns true. A bot that
+    /// [is instant](Bot::is_instant) never asks.
+    pub fn try_choose(
+        self,
+        game: &Game,
+        bits: u64,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<Move> {
+        let plain = match self.method() {
+            _ if game.table().is_over() => return None,
+            Method::Plain(plain) => plain,
+            _ if stop() => return None,
+            Method::Quick(percent) if is_among(percent, bits) => {
+                return Some(with_state!(&game.state, state => quick::best_move(state)));
+            }
+            Method::Quick(_) => Plain(100),
+            Method::Search(search) => return Some(search.analyze(game, bits, stop)?[0].0),
+        };
         Some(accelerated(
             #[inline(always)]
-            || with_state!(&game.state, state => self.choose_in(state, bits)),
+            || with_state!(&game.state, state => state.nth_move(plain.pick(state, bits))),
         ))
     }
+}
 
-    /// The bot's move in a game that is not over.
+impl Plain {
+    /// The number of its move among the legal ones, in a game that is not over.
     #[inline(always)]
-    pub(crate) fn choose_in<M: Mask>(self, state: &State<M>, bits: u64) -> Move {
-        state.nth_move(self.pick(state, bits))
-    }
-
-    /// The number of that move among the legal ones.
-    #[inline(always)]
-    pub(crate) fn pick<M: Mask>(self, state: &State<M>, bits: u64) -> usize {
-        match self {
-            Self::Random => below(bits, state.num_moves()),
-            Self::Greedy => greedy(state, bits),
-        }
+    pub fn pick<M: Mask>(self, state: &State<M>, bits: u64) -> usize {
+        if is_among(self.0, bits) { greedy(state, bits) } else { below(bits, state.num_moves()) }
     }
 }
 
@@ -55,19 +127,34 @@ impl Game {
     /// Plays to the end, with a bot for each seat. Their random bits follow from `seed` and from
     /// the length of the history.
     pub fn play_out(&mut self, bots: &[Bot], seed: u64) -> Result<(), SetupError> {
+        self.try_play_out(bots, seed, &mut || false).map(drop)
+    }
+
+    /// Like [`Game::play_out`], but gives up with `None`, between two moves, when `stop` says so.
+    pub fn try_play_out(
+        &mut self,
+        bots: &[Bot],
+        seed: u64,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<()>, SetupError> {
         check_seats(bots, self)?;
-        accelerated(
+        Ok(accelerated(
             #[inline(always)]
             || {
                 while !self.table().is_over() {
                     let bot = bots[self.table().current_player()];
                     let bits = bot_bits(seed, self.history().len());
-                    let chosen = with_state!(&self.state, state => bot.choose_in(state, bits));
+                    let chosen = match bot.method() {
+                        Method::Plain(plain) => {
+                            with_state!(&self.state, state => state.nth_move(plain.pick(state, bits)))
+                        }
+                        _ => bot.try_choose(self, bits, stop)?,
+                    };
                     self.play_unchecked(chosen);
                 }
+                Some(())
             },
-        );
-        Ok(())
+        ))
     }
 }
 
@@ -77,19 +164,29 @@ pub(crate) fn check_seats(bots: &[Bot], game: &Game) -> Result<(), SetupError> {
 
 impl fmt::Display for Bot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Random => "random",
-            Self::Greedy => "greedy",
-        })
+        match self {
+            Self::Random => f.pad("random"),
+            Self::Greedy => f.pad("greedy"),
+            Self::Level(Level(number)) => f.pad(&format!("level-{number}")),
+            Self::Search(_) => f.pad("search"),
+        }
     }
 }
 
+/// `search` has the default budget.
 impl FromStr for Bot {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let named = [Self::Random, Self::Greedy].into_iter().find(|bot| bot.to_string() == text);
-        named.ok_or(ParseError { expected: "one of the bots random and greedy" })
+        let level = || Level::new(text.strip_prefix("level-")?.parse().ok()?);
+        match text {
+            "random" => Ok(Self::Random),
+            "greedy" => Ok(Self::Greedy),
+            "search" => Ok(Self::Search(search(DEFAULT_ITERATIONS))),
+            _ => level().map(Self::Level).ok_or(ParseError {
+                expected: "one of the bots random, greedy, search, and level-1 to level-10",
+            }),
+        }
     }
 }
 

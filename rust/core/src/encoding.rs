@@ -19,7 +19,7 @@ const OTHER_MOVES: [Move; 2] = [Move::Refill, Move::EndPhase];
 
 /// The most free cells that a display can have while a tile is left to take.
 #[inline(always)]
-fn max_cells(deck: &Deck) -> usize {
+pub(crate) fn max_cells(deck: &Deck) -> usize {
     2 * deck.tiles().len()
 }
 

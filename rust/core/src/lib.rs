@@ -17,6 +17,7 @@
 
 pub mod arrange;
 pub mod encoding;
+pub mod features;
 pub mod search;
 
 mod batch;
@@ -27,7 +28,7 @@ mod simulate;
 mod support;
 
 pub use batch::{Batch, LengthError, StepError};
-pub use bots::Bot;
+pub use bots::{Bot, Level};
 pub use notation::ParseError;
 pub use rules::{
     Cell, Color, Deck, DisplaySummary, Ending, Event, Game, GameBuilder, Layout, LayoutError, Move,

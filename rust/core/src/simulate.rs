@@ -1,8 +1,8 @@
-//! Whole games between built-in bots, with no move list and no allocation.
+//! Whole games between built-in bots. The simplest need no move list and no allocation.
 
 use std::ops::Range;
 
-use crate::bots::{Bot, check_seats};
+use crate::bots::{Bot, Method, Plain, check_seats};
 use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
@@ -45,19 +45,32 @@ impl Run<'_> {
         mut report: impl FnMut(Outcome<'_>),
     ) -> Result<(), SetupError> {
         check_seats(self.bots, self.start)?;
+        let plain = |bot: &Bot| if let Method::Plain(it) = bot.method() { Some(it) } else { None };
+        let Some(bots) = self.bots.iter().map(plain).collect::<Option<Vec<_>>>() else {
+            return self.record(games, |game| {
+                let owners = &if self.owners { game.owners() } else { Vec::new() };
+                report(Outcome { table: game.table(), num_moves: game.history().len(), owners });
+            });
+        };
         with_state!(&self.start.position().state, start => accelerated(
             #[inline(always)]
-            || self.play_from(start, games, &mut report),
+            || self.play_from(start, &bots, games, &mut report),
         ));
         Ok(())
     }
 
     /// Plays the same games as [`Run::play`], and reports each whole, with its moves since the start.
-    pub fn record(
+    pub fn record(&self, games: Range<u64>, report: impl FnMut(&Game)) -> Result<(), SetupError> {
+        self.try_record(games, &mut || false, report).map(drop)
+    }
+
+    /// Like [`Run::record`], but gives up with `None` when a bot asks `stop` and that says so.
+    pub fn try_record(
         &self,
         games: Range<u64>,
+        stop: &mut dyn FnMut() -> bool,
         mut report: impl FnMut(&Game),
-    ) -> Result<(), SetupError> {
+    ) -> Result<Option<()>, SetupError> {
         check_seats(self.bots, self.start)?;
         let start = self.start.position();
         let mut game = start.clone();
@@ -69,16 +82,19 @@ impl Run<'_> {
                 game.restore(&start);
                 game.determinize(seed);
             }
-            game.play_out(self.bots, seed)?;
+            if game.try_play_out(self.bots, seed, stop)?.is_none() {
+                return Ok(None);
+            }
             report(&game);
         }
-        Ok(())
+        Ok(Some(()))
     }
 
     #[inline(always)]
     fn play_from<M: Mask>(
         &self,
         start: &State<M>,
+        bots: &[Plain],
         games: Range<u64>,
         report: &mut dyn FnMut(Outcome<'_>),
     ) {
@@ -94,7 +110,7 @@ impl Run<'_> {
             }
             let mut num_moves = 0;
             while !state.table.is_over {
-                let bot = self.bots[state.table.current_player()];
+                let bot = bots[state.table.current_player()];
                 state.play_nth(bot.pick(&state, bot_bits(seed, num_moves)));
                 num_moves += 1;
             }

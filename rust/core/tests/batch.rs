@@ -13,8 +13,8 @@ fn a_slice_of_the_wrong_length_is_an_error_and_changes_nothing() {
         let errors = [
             batch.step_legal(&vec![0; len], &mut [false; 3]),
             batch.step_legal(&[0; 3], &mut vec![false; len]),
-            batch.bot_actions(Bot::Random, &mut vec![0; len]),
-            batch.play_until(Bot::Random, &vec![1; len]),
+            batch.bot_actions(Bot::Random, &mut vec![0; len], &mut || false).map(drop),
+            batch.play_for(Bot::Random, &vec![1; len], &mut || false).map(drop),
             batch.action_mask(&mut vec![false; 410 * len]),
             batch.observe(None, &mut vec![0; 1704 * len]),
             batch.observe(Some(&vec![0; len]), &mut vec![0; 1704 * 3]),
@@ -46,9 +46,14 @@ fn rows_are_taken_put_and_determinized() {
 fn a_recorded_run_has_the_games_of_a_plain_one() {
     let mut start = Game::builder().build().unwrap();
     start.play(start.legal_moves()[0]).unwrap();
-    for fresh in [true, false] {
-        let run =
-            Run { start: &start, fresh, bots: &[Bot::Random, Bot::Greedy], seed: 1, owners: true };
+    for (fresh, bot) in [(true, "greedy"), (false, "level-2"), (true, "level-6")] {
+        let run = Run {
+            start: &start,
+            fresh,
+            bots: &[Bot::Random, bot.parse().unwrap()],
+            seed: 1,
+            owners: true,
+        };
         let (mut plain, mut recorded) = (Vec::new(), Vec::new());
         run.play(3..9, |end| plain.push((*end.table, end.num_moves, end.owners.to_vec()))).unwrap();
         run.record(3..9, |game| {
@@ -57,4 +62,18 @@ fn a_recorded_run_has_the_games_of_a_plain_one() {
         .unwrap();
         assert_eq!((plain.len(), plain), (6, recorded));
     }
+}
+
+#[test]
+fn a_bot_that_is_stopped_takes_its_moves_back() {
+    let mut batch = Batch::dealt(&Game::builder().build().unwrap(), 40, 0).unwrap();
+    let before = format!("{batch:?}");
+    let (bot, mut asked) = ("level-8".parse().unwrap(), 0);
+    let stopped = batch.play_for(bot, &[3; 40], &mut || {
+        asked += 1;
+        asked > 50
+    });
+    assert_eq!((stopped, format!("{batch:?}")), (Ok(None), before));
+    assert_eq!(batch.play_for(bot, &[3; 40], &mut || false), Ok(Some(())));
+    assert!(batch.games().all(|game| game.table().is_over()));
 }

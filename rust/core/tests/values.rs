@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use nova_luna::{Bot, Cell, Color, Deck, Game, Layout, Move, Refusal, Task, Tile, TileId};
+use nova_luna::{Bot, Cell, Color, Deck, Game, Layout, Level, Move, Refusal, Task, Tile, TileId};
 
 fn spells<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: T, text: &str) {
     assert_eq!((value.to_string().as_str(), text.parse::<T>().unwrap()), (text, value));
@@ -21,6 +21,7 @@ fn values_print_as_they_parse() {
     spells(Task::new([2, 0, 1, 0]).unwrap(), "TTR");
     spells(Deck::standard()[TileId(15)], "#15 T6 BB YY R");
     spells(Bot::Greedy, "greedy");
+    spells(Bot::Level(Level::new(10).unwrap()), "level-10");
 }
 
 #[test]

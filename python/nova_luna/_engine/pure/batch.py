@@ -1,12 +1,13 @@
 """Many games that take their steps together. `protocol.BatchEngine` describes them."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from nova_luna._engine import rng
-from nova_luna._engine.protocol import Array, Columns
-from nova_luna._engine.pure import bots, columns, encoding
+from nova_luna._engine.protocol import Array, Columns, Kind
+from nova_luna._engine.pure import bots, columns, encoding, features
 from nova_luna._engine.pure.engine import Engine
 from nova_luna._engine.pure.rules.game import Game
 
@@ -22,7 +23,7 @@ class Row:
     def copy(self) -> "Row":
         return Row(self.game.copy(), self.seed, self.resets)
 
-    def choose(self, bot: int) -> int | None:
+    def choose(self, bot: Kind) -> int | None:
         if self.game.state.table.is_over:
             return None
         return bots.choose(bot, self.game.state, rng.bot_bits(self.seed, len(self.game.past)))
@@ -104,17 +105,32 @@ class Batch:
             played[index] = packed is not None and not row.game.play(packed)
         self.rows = copies
 
-    def bot_actions(self, bot: int, out: Array) -> None:
+    def bot_actions(self, bot: Kind, out: Array) -> None:
         for index, row in enumerate(self.rows):
             packed = row.choose(bot)
             out[index] = -1 if packed is None else encoding.encode(row.game.state, packed)
 
-    def play_until(self, bot: int, seats: Array) -> None:
+    def play_for(self, bot: Kind, seats: Array) -> None:
         copies = self._copies()
-        for row, seat in zip(copies, seats, strict=True):
-            while row.game.state.table.track.order[0] != seat and (packed := row.choose(bot)):
+        for row, own in zip(copies, seats.tolist(), strict=True):
+            while own >> row.game.state.table.track.order[0] & 1 and (packed := row.choose(bot)):
                 row.game.play(packed)
         self.rows = copies
+
+    def num_legal_moves(self) -> int:
+        return sum(len(row.game.state.legal_moves()) for row in self.rows)
+
+    def features(self, states: Array, moves: Array, row: Array, action: Array) -> None:
+        numbers = itertools.count()
+        for index, state in enumerate(each.game.state for each in self.rows):
+            states[index] = features.state_row(state)
+            pairs = zip(state.legal_moves(), features.move_rows(state), strict=True)
+            for (packed, values), number in zip(pairs, numbers, strict=False):
+                moves[number], row[number] = values, index
+                action[number] = encoding.encode(state, packed)
+
+    def seeds(self, out: Array) -> None:
+        out[:] = [row.seed for row in self.rows]
 
     def action_mask(self, out: Array) -> None:
         for row, mask in zip(self.rows, out, strict=True):
@@ -129,7 +145,7 @@ class Batch:
             seat = row.game.state.table.track.order[0] if seats is None else int(seats[index])
             encoding.observe(row.game.state, seat, out[index])
 
-    def describe(self, out: Columns) -> None:
+    def describe(self, skipped: int, out: Columns) -> None:
         writer = columns.Writer(out)
         for row in self.rows:
-            writer.write(row.game)
+            writer.write(row.game, skipped)

@@ -1,21 +1,24 @@
-"""The two bots that need no search."""
+"""The built-in bots that need no search."""
 
 from collections.abc import Sequence
 
-from nova_luna._engine.protocol import GREEDY_BOT
+from nova_luna._engine.protocol import Kind
 from nova_luna._engine.pure.rules.game import Game
 from nova_luna._engine.pure.rules.state import State
-from nova_luna._engine.rng import below, bot_bits
+from nova_luna._engine.rng import below, bot_bits, output
 from nova_luna._values.moves import PACKED_END_PHASE
 
+#: So many percent of a bot's moves are greedy, and the others are random.
+GREEDY: dict[Kind, int] = {"random": 0, "greedy": 100, "level-1": 50, "level-2": 73, "level-3": 100}
 
-def choose(bot: int, state: State, bits: int) -> int:
+
+def choose(bot: Kind, state: State, bits: int) -> int:
     """The bot's move in a game that is not over."""
-    moves = _greedy(state) if bot == GREEDY_BOT else state.legal_moves()
+    moves = _greedy(state) if below(output(bits, 0), 100) < GREEDY[bot] else state.legal_moves()
     return moves[below(bits, len(moves))]
 
 
-def play_out(game: Game, bots: Sequence[int], seed: int) -> None:
+def play_out(game: Game, bots: Sequence[Kind], seed: int) -> None:
     """Plays to the end, with a bot for each seat."""
     while not game.state.table.is_over:
         bot = bots[game.state.table.track.order[0]]

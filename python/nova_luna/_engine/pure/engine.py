@@ -10,6 +10,7 @@ from nova_luna._engine.protocol import (
     Array,
     Cell,
     Columns,
+    Kind,
     Layout,
     PlacedRow,
     Refused,
@@ -59,7 +60,7 @@ class Engine:
     def play(self, packed: int) -> int:
         return self._change(Game.play, packed)
 
-    def play_out(self, kinds: Sequence[int], seed: int) -> None:
+    def play_out(self, kinds: Sequence[Kind], seed: int) -> None:
         self._change(bots.play_out, kinds, seed)
 
     def undo(self) -> Move | None:
@@ -224,7 +225,7 @@ class Engine:
     def perft(self, depth: int) -> int:
         return self.game.perft(depth)
 
-    def choose(self, bot: int, bits: int) -> int | None:
+    def choose(self, bot: Kind, bits: int) -> int | None:
         state = self.game.state
         return None if state.table.is_over else bots.choose(bot, state, bits)
 

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 
 from nova_luna._engine import rng
-from nova_luna._engine.protocol import Columns
+from nova_luna._engine.protocol import Columns, Kind
 from nova_luna._engine.pure import columns
 from nova_luna._engine.pure.bots import play_out
 from nova_luna._engine.pure.engine import Engine
 
 
 def simulate(
-    start: Engine, fresh: bool, bots: Sequence[int], seed: int, games: tuple[int, int], out: Columns
+    start: Engine,
+    fresh: bool,
+    bots: Sequence[Kind],
+    seed: int,
+    games: tuple[int, int],
+    out: Columns,
 ) -> None:
     (first, count), position, writer = games, start.position().game, columns.Writer(out)
     for number in range(first, first + count):

@@ -28,6 +28,7 @@ struct Row {
 /// Games of one deck, a row each.
 ///
 /// A slice that does not fit is an error, and a row that does not exist is a panic.
+/// A call that takes `stop` asks it on the calling thread, and gives up with `None` when it says so.
 /// Those that make a batch reserve all that its games will need, or report that memory is full.
 #[derive(Clone, Debug)]
 pub struct Batch {

@@ -1,9 +1,10 @@
 //! Moves in every row.
 
 use super::{BLOCK, Batch, LengthError, Row, StepError};
-use crate::bots::Bot;
+use crate::bots::{Bot, Method};
 use crate::encoding::{decode, encode, is_legal};
 use crate::rules::Move;
+use crate::search::Search;
 use crate::support::cpu::accelerated;
 use crate::support::rng::bot_bits;
 use crate::support::threads;
@@ -11,16 +12,24 @@ use crate::support::threads;
 /// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
 const STEP_TIME: usize = 200;
 
-fn bot_time(bot: Bot) -> usize {
-    match bot {
-        Bot::Random => 80,
-        Bot::Greedy => 550,
+/// That time for a bot's move, and the rows that a thread takes at a time.
+fn pace(bot: Bot) -> (usize, usize) {
+    match bot.method() {
+        _ if bot == Bot::Random => (80, BLOCK),
+        Method::Plain(_) => (550, BLOCK),
+        Method::Quick(_) => (15_000, 1),
+        Method::Search(_) => (200_000, 1),
     }
 }
 
 impl Row {
-    fn choose(&self, bot: Bot) -> Option<Move> {
-        bot.choose(&self.game, bot_bits(self.seed, self.game.history().len()))
+    fn bits(&self) -> u64 {
+        bot_bits(self.seed, self.game.history().len())
+    }
+
+    /// The bot's move in a game that is not over, unless it is stopped.
+    fn choose(&self, bot: Bot, stop: &mut dyn FnMut() -> bool) -> Option<Move> {
+        bot.try_choose(&self.game, self.bits(), stop)
     }
 }
 
@@ -69,44 +78,100 @@ impl Batch {
     }
 
     /// Writes the action that `bot` chooses in each row, or -1 in a finished one.
-    pub fn bot_actions(&self, bot: Bot, actions: &mut [i64]) -> Result<(), LengthError> {
+    pub fn bot_actions(
+        &self,
+        bot: Bot,
+        actions: &mut [i64],
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<()>, LengthError> {
         self.fit("actions", actions, 1)?;
-        let blocks = self.rows.chunks(BLOCK).zip(actions.chunks_mut(BLOCK));
-        threads::for_each(
+        let (time, block) = pace(bot);
+        let blocks = self.rows.chunks(block).zip(actions.chunks_mut(block));
+        let nanoseconds = self.rows.len().saturating_mul(time);
+        Ok(threads::try_for_each(
             blocks,
-            self.rows.len() * bot_time(bot),
+            nanoseconds,
             self.workers,
-            |(rows, actions)| {
+            stop,
+            |(rows, actions), stop| {
+                actions.fill(-1);
                 for (row, action) in rows.iter().zip(actions) {
-                    *action =
-                        row.choose(bot).and_then(|chosen| encode(&row.game, chosen)).unwrap_or(-1);
+                    if !row.game.table().is_over() {
+                        *action = encode(&row.game, row.choose(bot, stop)?).unwrap_or(-1);
+                    }
                 }
+                Some(())
             },
-        );
-        Ok(())
+        ))
     }
 
-    /// Lets `bot` move in each row until the game ends or it is the turn of that row's seat.
-    pub fn play_until(&mut self, bot: Bot, seats: &[i64]) -> Result<(), LengthError> {
+    /// Lets `bot` move in each row for as long as it is the turn of one of that row's `seats`,
+    /// which have a bit each. If it is stopped, it takes all its moves back.
+    pub fn play_for(
+        &mut self,
+        bot: Bot,
+        seats: &[u8],
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<()>, LengthError> {
         self.fit("seats", seats, 1)?;
-        let nanoseconds = self.rows.len() * (bot_time(bot) + STEP_TIME);
-        let blocks = self.rows.chunks_mut(BLOCK).zip(seats.chunks(BLOCK));
-        threads::for_each(blocks, nanoseconds, self.workers, |(rows, seats)| {
-            for (index, &seat) in seats.iter().enumerate() {
+        let length = |row: &Row| row.game.history().len();
+        let lengths =
+            if bot.is_instant() { vec![] } else { self.rows.iter().map(length).collect() };
+        let (time, block) = pace(bot);
+        let nanoseconds = self.rows.len().saturating_mul(time + STEP_TIME);
+        let blocks = self.rows.chunks_mut(block).zip(seats.chunks(block));
+        let play = |(rows, seats): (&mut [Row], &[u8]), stop: &mut dyn FnMut() -> bool| {
+            for (index, &seats) in seats.iter().enumerate() {
                 if let Some(next) = rows.get(index + 1) {
                     next.game.prefetch_move();
                 }
                 let row = &mut rows[index];
-                while row.game.table().current_player() as i64 != seat
-                    && let Some(chosen) = row.choose(bot)
+                while let table = row.game.table()
+                    && !table.is_over()
+                    && seats >> table.current_player() & 1 == 1
                 {
+                    let chosen = row.choose(bot, stop)?;
                     accelerated(
                         #[inline(always)]
                         || row.game.play_unchecked(chosen),
                     );
                 }
             }
-        });
-        Ok(())
+            Some(())
+        };
+        let done = threads::try_for_each(blocks, nanoseconds, self.workers, stop, play);
+        if done.is_none() {
+            for (row, before) in self.rows.iter_mut().zip(lengths) {
+                while length(row) > before {
+                    row.game.undo();
+                }
+            }
+        }
+        Ok(done)
+    }
+
+    /// Writes what [`Search::analyze`] gives each action of each row, and NaN for an illegal one.
+    /// Without a `seed`, each row's search gets the bits of its bots.
+    pub fn action_values(
+        &self,
+        search: Search,
+        seed: Option<u64>,
+        values: &mut [f32],
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<()>, LengthError> {
+        let size = self.num_actions();
+        self.fit("values", values, size)?;
+        let nanoseconds = self.rows.len().saturating_mul(pace(Bot::Search(search)).0);
+        let rows = self.rows.iter().zip(values.chunks_mut(size));
+        Ok(threads::try_for_each(rows, nanoseconds, self.workers, stop, |(row, values), stop| {
+            if stop() {
+                return None;
+            }
+            values.fill(f32::NAN);
+            for (chosen, value) in search.analyze(&row.game, seed.unwrap_or(row.bits()), stop)? {
+                values[encode(&row.game, chosen).expect("a legal move") as usize] = value as f32;
+            }
+            Some(())
+        }))
     }
 }

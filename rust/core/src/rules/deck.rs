@@ -51,6 +51,12 @@ impl Deck {
         &self.tiles
     }
 
+    /// The cost of the dearest tile.
+    #[inline(always)]
+    pub(crate) fn highest_cost(&self) -> u8 {
+        self.ascending_costs[self.tiles.len() - 1]
+    }
+
     /// A score that no solo game with this deck exceeds.
     pub fn worst_score(&self) -> u16 {
         solo::worst_score(&self.ascending_costs)

@@ -123,8 +123,13 @@ impl Dots {
     /// The number of tasks that have just one dot.
     #[inline(always)]
     pub fn num_single(self) -> usize {
-        let but_lowest = Self(self.0 & ((self.0 | (0x10000 * EVERY_LANE)) - EVERY_LANE));
-        self.num_tasks() - but_lowest.num_tasks()
+        self.num_tasks() - self.without_one().num_tasks()
+    }
+
+    /// Takes one dot from each task.
+    #[inline(always)]
+    pub fn without_one(self) -> Self {
+        Self(self.0 & ((self.0 | (0x10000 * EVERY_LANE)) - EVERY_LANE))
     }
 
     /// The number of colors that have a dot.

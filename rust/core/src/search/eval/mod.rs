@@ -3,6 +3,7 @@
 mod advantage;
 pub mod features;
 pub mod network;
+pub mod quick;
 pub mod weights;
 
 use std::cell::Cell as Memo;
@@ -138,6 +139,17 @@ impl Evaluator {
         if let Some(winner) = table.winner() {
             return std::array::from_fn(|player| f32::from(player == winner));
         }
+        let mut logits = self.logits((deck, table, unseen), embeddings);
+        softmax(&mut logits[..table.num_players()]);
+        logits
+    }
+
+    /// The same before the softmax, in a game that is not over.
+    fn logits(
+        &self,
+        (deck, table, unseen): (&Deck, &Table, [u8; 4]),
+        embeddings: [&Embedding; MAX_PLAYERS],
+    ) -> [f32; MAX_PLAYERS] {
         accelerated(
             #[inline(always)]
             || {
@@ -155,7 +167,6 @@ impl Evaluator {
                     logits[player] =
                         sums.squared_output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
                 }
-                softmax(&mut logits[..table.num_players()]);
                 logits
             },
         )

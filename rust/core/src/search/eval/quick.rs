@@ -1,0 +1,186 @@
+//! A strong move without a search, in microseconds.
+//!
+//! The policy network ranks the cells for each tile of the offer, and the value network judges the
+//! best of each. It then judges a few more, wherever the policy leaves the most hope of a better move.
+
+use super::features::frontier::MAX_TASKS;
+use super::network::OUTPUT_SCALE;
+use super::weights::Mode;
+use super::{Embedding, Evaluator, count_colors, decay};
+use crate::rules::display::Display;
+use crate::rules::mask::Mask;
+use crate::rules::state::State;
+use crate::rules::{Cell, Move, Table, Tile};
+use crate::search::symmetry::Canonical;
+use crate::search::variations::place;
+
+/// The cells that are kept for each tile, and the most that are judged beyond the first of each.
+const CELLS: usize = 5;
+const SECOND_LOOKS: usize = 4;
+/// A cell is judged if the policy expects it within this much of the best merit.
+const MARGIN: f32 = 0.3;
+/// Below this merit, a chance of 5%, a game is lost once a player has so few discs left.
+const LOST: f32 = -3.0;
+const LAST_DISCS: u8 = 6;
+/// The merit of a move after which the mover is sure to win.
+const WON: f32 = 1000.0;
+
+/// A placement, with the policy's output for it and the tasks that it completes.
+#[derive(Clone, Copy)]
+struct Candidate {
+    cell: Cell,
+    prior: i32,
+    tasks: usize,
+}
+
+/// The best cells for one tile of the offer.
+struct Shortlist<'a> {
+    tile: &'a Tile,
+    /// Best first, by the policy.
+    cells: [Option<Candidate>; CELLS],
+    most_tasks: Candidate,
+    /// How many of the cells have been judged, and the highest merit among them.
+    judged: usize,
+    merit: f32,
+}
+
+impl<'a> Shortlist<'a> {
+    fn new<M: Mask>(state: &State<M>, evaluator: &Evaluator, tile: &'a Tile) -> Self {
+        let (table, mut cells) = (&state.table, [None::<Candidate>; CELLS]);
+        let mut most_tasks = Candidate { cell: Cell::default(), prior: i32::MIN, tasks: 0 };
+        let discs_left = table.discs_left(table.current_player()).into();
+        evaluator.rank_cells((table, state.display()), tile, discs_left, |cell, output, tasks| {
+            // The solo policy speaks of points, of which fewer are better.
+            let prior = if table.solo.is_some() { -output } else { output };
+            let new = Candidate { cell, prior, tasks };
+            if (tasks, prior) > (most_tasks.tasks, most_tasks.prior) {
+                most_tasks = new;
+            }
+            let is_worse = |kept: &Option<Candidate>| kept.is_none_or(|kept| kept.prior < prior);
+            if is_worse(&cells[CELLS - 1]) {
+                let rank = cells.iter().position(is_worse).unwrap_or(0);
+                cells.copy_within(rank..CELLS - 1, rank + 1);
+                cells[rank] = Some(new);
+            }
+        });
+        if most_tasks.tasks >= discs_left {
+            cells = std::array::from_fn(|rank| (rank == 0).then_some(most_tasks));
+        }
+        Self { tile, cells, most_tasks, judged: 0, merit: f32::MIN }
+    }
+
+    /// The merit that the policy expects of the next cell.
+    fn hope(&self) -> Option<f32> {
+        let (first, next) = (self.cells[0]?, (*self.cells.get(self.judged)?)?);
+        let behind = (first.prior - next.prior) as f32 / OUTPUT_SCALE as f32;
+        Some(if self.judged == 0 { f32::MAX } else { self.merit - behind })
+    }
+}
+
+/// Gives each move of one position a merit: the logit of the mover's chance to win, or in solo
+/// minus the score. Both are in the units of the policy.
+struct Judge<'a, M: Mask> {
+    state: &'a State<M>,
+    evaluator: &'a Evaluator,
+    unseen: [u8; 4],
+    /// The mover's display after the move, and each player's embedding. Solo needs none.
+    display: Display<M>,
+    embeddings: Vec<Embedding<'a>>,
+}
+
+impl<'a, M: Mask> Judge<'a, M> {
+    fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
+        let unseen = count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]);
+        let players = if state.table.solo.is_some() { 0 } else { state.table.num_players() };
+        let mut embeddings = vec![evaluator.blank(); players];
+        for (player, embedding) in embeddings.iter_mut().enumerate() {
+            if player != state.table.current_player() {
+                embedding.set(&state.displays[player]);
+            }
+        }
+        Self { state, evaluator, unseen, display: *state.display(), embeddings }
+    }
+
+    fn merit(&mut self, chosen: Move) -> f32 {
+        let (deck, mut table) = (&*self.state.deck, self.state.table);
+        let mover = table.current_player();
+        self.display.restore(self.state.display());
+        if let Move::Place(id, cell) = chosen {
+            place(&mut self.display, &deck[id], cell);
+            table.take(&deck[id], self.display.num_completed);
+        } else {
+            table.call_for_refill();
+        }
+        if table.solo.is_some() {
+            let points = self.evaluator.expected_score(deck, &table, &self.display);
+            return -points as f32 / OUTPUT_SCALE as f32;
+        }
+        self.embeddings[mover].set(&self.display);
+        if let Some(winner) = table.winner().or_else(|| self.next_winner(&table)) {
+            return if winner == mover { WON } else { -WON };
+        }
+        let embeddings =
+            std::array::from_fn(|player| &self.embeddings[player % table.num_players()]);
+        let logits = self.evaluator.logits((deck, &table, self.unseen), embeddings);
+        let rivals = (0..table.num_players()).filter(|&p| p != mover).map(|player| logits[player]);
+        let highest = rivals.clone().fold(f32::MIN, f32::max);
+        let total: f32 = rivals.map(|logit| decay(highest - logit)).sum();
+        // The last term is close to the logarithm of the total.
+        logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0)
+    }
+
+    /// The player to move, if a tile on offer places their last disc.
+    fn next_winner(&self, table: &Table) -> Option<usize> {
+        let (player, deck) = (table.current_player(), &self.state.deck);
+        let tasks = |id| self.embeddings[player].fit(&deck[id]).tasks();
+        let wins = |id| tasks(id) >= table.discs_left(player).into();
+        (!table.awaits_draw && table.wheel.offer().any(wins)).then_some(player)
+    }
+}
+
+/// The move of a game that is not over. A game that is lost is played for discs.
+pub fn best_move<M: Mask>(state: &State<M>) -> Move {
+    let open_tasks = |display: &Display<M>| -> usize {
+        display.placed().map(|placed| placed.missing.num_tasks()).sum()
+    };
+    if state.displays.iter().all(|display| open_tasks(display) + 4 < MAX_TASKS) {
+        return choose(state);
+    }
+    // The evaluator sees only the first tasks of a crowded display, in the order of placement.
+    let canonical = Canonical::of(state);
+    canonical.original(&[choose(&canonical.state)], canonical.image(Move::Refill).1)[0]
+}
+
+fn choose<M: Mask>(state: &State<M>) -> Move {
+    let (table, deck) = (&state.table, &*state.deck);
+    let is_solo = table.solo.is_some();
+    let evaluator = Evaluator::built_in(if is_solo { Mode::Solo } else { Mode::Multiplayer });
+    let shortlist = |id| Shortlist::new(state, evaluator, &deck[id]);
+    let mut lists = Vec::from_iter(table.wheel.offer().map(shortlist));
+    let discs_left = table.discs_left(table.current_player()).into();
+    let most_tasks = lists.iter().max_by_key(|list| (list.most_tasks.tasks, !list.tile.cost));
+    let (tasks, for_discs) = most_tasks
+        .map(|list| (list.most_tasks.tasks, Move::Place(list.tile.id, list.most_tasks.cell)))
+        .expect("a tile on offer");
+    if tasks >= discs_left && !is_solo {
+        return for_discs;
+    }
+
+    let mut judge = Judge::new(state, evaluator);
+    let mut best = table.other_move().map_or((f32::MIN, for_discs), |m| (judge.merit(m), m));
+    for _ in 0..lists.len() + SECOND_LOOKS {
+        let hopes = lists.iter_mut().filter_map(|list| Some((list.hope()?, list)));
+        let next = hopes.max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, list)) = next.filter(|(hope, _)| *hope > best.0 - MARGIN) else { break };
+        let Some(candidate) = list.cells[list.judged] else { break };
+        let chosen = Move::Place(list.tile.id, candidate.cell);
+        let merit = judge.merit(chosen);
+        (list.judged, list.merit) = (list.judged + 1, list.merit.max(merit));
+        if merit > best.0 {
+            best = (merit, chosen);
+        }
+    }
+    let fewest = (0..table.num_players()).map(|player| table.discs_left(player)).min();
+    let is_ending = fewest <= Some(LAST_DISCS) || table.pile_size == 0;
+    if !is_solo && is_ending && best.0 < LOST { for_discs } else { best.1 }
+}
