@@ -40,6 +40,11 @@ def sample(players, moves=1000, **setup):
     return played(nl.Game(players, seed=3, **setup), moves, nl.bots.Level(2))
 
 
+def resigned(game, player):
+    game.resign(player)
+    return game
+
+
 def last_disc():
     """Whoever puts tile 18 beside tile 14 wins. Player 0 could, but leaves it to player 1."""
     displays = [{(0, 0): DECK[14]}, {(0, 0): DECK[63], (1, 0): DECK[19]}]
@@ -74,7 +79,7 @@ def test_the_numbers_add_up(players):
         assert event.drawn or each.luck == 0
         assert (each.line[0], each.best_line[0]) == (each.move, each.best)
         assert each.position == positions[index]
-        steps = [2, 5, 10] if players == 1 else [0.05, 0.1, 0.2]
+        steps = [1.95, 4.95, 9.95] if players == 1 else [0.045, 0.095, 0.195]
         assert each.label == LABELS[sum(each.loss >= step for step in steps)]
     assert any(each.loss for each in review.moves)
     assert any(each.luck for each in review.moves)
@@ -134,6 +139,24 @@ def test_accuracy_tells_the_better_player_and_needs_a_choice():
     last = nl.Position([{(0, 0): 14}, {(0, 0): 63}], wheel(18), 0, turn_order=[0, 1], deck=deck)
     game = nl.Game.from_position(last)
     assert reviewed(played(game)).accuracy == (None, None)
+
+
+@pytest.mark.rust
+def test_a_resigned_game_is_judged_as_an_unfinished_one():
+    game = sample(2, 12, handicap=[0, 5])
+    before, review = reviewed(game), reviewed(resigned(game, 0))
+    assert (review.moves, review.chances.tolist()) == (before.moves, before.chances.tolist())
+    assert review != before
+    assert str(review).startswith("Review of 12 moves, seed 0: Player 1 won by resignation\n")
+    pictures = [[picture for _, picture, _ in frames(r.to_html())] for r in (before, review)]
+    assert pictures[0][:-1] == pictures[1][:-1]
+
+
+@pytest.mark.rust
+def test_progress_is_told_of_every_position():
+    calls, search = [], nl.bots.Search(iterations=1)
+    nl.review(sample(2, 3), search=search, progress=lambda *counts: calls.append(counts))
+    assert calls[-4:] == [(1, 4), (2, 4), (3, 4), (4, 4)]
 
 
 @pytest.mark.rust
@@ -234,6 +257,8 @@ GAMES = {
     "two": lambda: sample(2),
     "unfinished": lambda: sample(3, 20),
     "long": lambda: sample(4, deck=made_up_deck(128, most_tasks=1), discs=99),
+    "handicap": lambda: sample(2, handicap=[9, 0]),
+    "resigned": lambda: resigned(sample(3, 8), 1),
     "no moves": lambda: sample(2, 0),
     "no moves, solo": lambda: sample(1, 0),
     "over at the start": lambda: nl.Game.from_position(sample(2).position()),
@@ -279,7 +304,8 @@ def test_the_page_shows_the_better_move_in_the_position_before():
     assert "Blunder: it loses 100%, and takes the chance from 100% to 0%." in words
     assert review.moves[0].describe(names) in words
     assert re.search(r"Played +Ada 5@1,0 +Ben 18@2,0 \(1 disc\) +Better +Ada 18@", words)
-    assert ("data-on", "1,0") in Page(page).attributes
+    cells = [cell for key, cell in Page(page).attributes if key == "data-on"]
+    assert cells == [f"{best.x},{best.y}", "1,0", "2,0"]
 
 
 @pytest.mark.rust

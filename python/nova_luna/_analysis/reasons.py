@@ -7,6 +7,7 @@ from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._values.moves import END_PHASE, REFILL, Move, Place
 from nova_luna._values.reports import Event
+from nova_luna._values.tiles import Tile
 from nova_luna._values.words import counted, listed, player_name
 
 
@@ -23,7 +24,7 @@ class Course:
 
     @property
     def name(self) -> str:
-        names: dict[Move, str] = {REFILL: "a refill", END_PHASE: "ending phase 1"}
+        names: dict[Move, str] = {REFILL: "a refill", END_PHASE: "the end of phase 1"}
         return names.get(self.move, str(self.move))
 
     def cost(self, event: Event) -> int:
@@ -49,27 +50,36 @@ class Course:
         )
         return after - before
 
-    def nearly_done(self) -> int:
-        """The mover's tasks that lack only one dot at the end of the line."""
-        tasks = _display(self.end, self.mover).tasks()
+    def lead(self) -> int:
+        """How many more discs the mover places than the best of the others."""
+        others = [self.totals(p)[0] for p in range(self.start.num_players) if p != self.mover]
+        return self.totals(self.mover)[0] - max(others, default=0)
+
+    def nearly_done(self, player: int) -> int:
+        """A player's tasks that lack only one dot at the end of the line."""
+        tasks = _display(self.end, player).tasks()
         return sum(sum(task.missing) == 1 and not task.blocked for task in tasks)
 
 
 def describe(played: Course, best: Course, loss: float, names: Sequence[str] | None) -> str:
     seats = [player_name(player, names) for player in range(played.start.num_players)]
     if played.move == best.move:
-        sentences = [f"the search finds nothing better than {played.name}", *_outcome(best, seats)]
+        sentences = [f"the search finds nothing better than {played.name}"]
+    elif loss == 1 and len(seats) > 1:
+        sentences = [f"{best.name} wins by force, and {played.name} loses"]
+        sentences += _later(played, best, seats)
     else:
-        is_decisive = loss == 1 and len(seats) > 1
-        verb = "wins by force, and {} loses" if is_decisive else "is better than {}"
         reasons = [*_at_once(played, best, seats), *_later(played, best, seats)]
         if not (played.end.is_over or best.end.is_over):
-            reasons += _prospects(played, best, seats)
-        outcomes = [*_outcome(best, seats), *_outcome(played, seats)]
-        if not reasons and all(best.totals(p) == played.totals(p) for p in range(len(seats))):
-            reasons = ["the lines do the same for discs and time, so the gain lies beyond them"]
-            outcomes = []
-        sentences = [f"{best.name} {verb.format(played.name)}", *reasons[:3], *outcomes]
+            reasons += [*_refill(played, best, seats), *_prospects(played, best, seats)]
+        sentences = [f"{best.name} is better than {played.name}", *reasons[:3]]
+    outcomes = {course.name: _outcome(course, seats) for course in (best, played)}
+    if played.move != best.move and len(set(outcomes.values())) == 1:
+        outcomes = {"either move": outcomes[best.name]}
+    sentences += [f"with {name}, {outcome}" for name, outcome in outcomes.items() if outcome]
+    are_comparable = len(seats) > 1 and best.draws and REFILL not in (best.move, played.move)
+    if are_comparable and best.lead() < played.lead():
+        sentences.append("so the gain is not in discs yet: the search expects it after the refill")
     return " ".join(f"{words[0].upper()}{words[1:]}." for words in sentences)
 
 
@@ -90,31 +100,38 @@ def _at_once(played: Course, best: Course, seats: Sequence[str]) -> Iterator[str
 
 
 def _later(played: Course, best: Course, seats: Sequence[str]) -> Iterator[str]:
-    """The one tile that does the most for the mover, and the one that does the most harm."""
+    """The one tile that does the most for the mover, and the one that does the most for another."""
     if not (isinstance(best.move, Place) and isinstance(played.move, Place)):
         return
-    gained = [event for event in best.events[1:] if event.player == best.mover]
-    if event := _key_move(gained, played):
-        words = f"{best.name} prepares {event.move}, which places {_discs(event.discs_placed)}"
-        yield words + _otherwise(event, played, seats)
-    left = [event for event in played.events if event.player != best.mover]
-    if event := _key_move(left, best):
-        assert isinstance(event.move, Place)
-        words = f"{played.name} leaves tile {event.move.tile_id} to {seats[event.player]}"
-        words += f", who places {_discs(event.discs_placed)} with it"
-        yield words + _otherwise(event, best, seats)
+    gained = _key_move([e for e in best.events[1:] if e.player == best.mover], best, played)
+    if gained:
+        words = f"{best.name} leads to {gained.move}, which places {_discs(gained.discs_placed)}"
+        yield words + _otherwise(gained, played, seats)
+    left = _key_move([e for e in played.events if e.player != best.mover], played, best)
+    if left and isinstance(left.move, Place):
+        words = f"{played.name} leaves tile {left.move.tile_id} to {seats[left.player]}"
+        words += f", who places {_discs(left.discs_placed)} with it"
+        if not gained or _same_tile(left, best) is not gained:
+            yield words + _otherwise(left, best, seats)
+    spared = [str(id) for id in played.tiles() if id not in best.tiles()]
+    if len(seats) == 1 and spared and best.tiles().keys() < played.tiles().keys():
+        yield f"its line does without {_tiles(spared)}"
 
 
-def _key_move(events: Sequence[Event], other: Course) -> Event | None:
-    """The placement that gets the most discs more from its tile than its player does otherwise."""
+def _key_move(events: Sequence[Event], course: Course, other: Course) -> Event | None:
+    """The placement that gets the most discs more from its tile than its player does otherwise.
 
-    def lead(event: Event) -> int:
+    A single disc is worth a word only if its player does not get it back elsewhere.
+    """
+
+    def gain(event: Event) -> int:
         same = _same_tile(event, other)
-        return event.discs_placed - (
-            same.discs_placed if same and same.player == event.player else 0
-        )
+        otherwise = same.discs_placed if same and same.player == event.player else 0
+        more = event.discs_placed - otherwise
+        is_kept = course.totals(event.player)[0] > other.totals(event.player)[0]
+        return more if more > 1 or is_kept else 0
 
-    return max((event for event in events if lead(event) > 0), key=lead, default=None)
+    return max((event for event in events if gain(event) > 0), key=gain, default=None)
 
 
 def _same_tile(event: Event, other: Course) -> Event | None:
@@ -131,61 +148,64 @@ def _otherwise(event: Event, other: Course, seats: Sequence[str]) -> str:
     return f"; after {other.name}, that tile places {same.discs_placed or 'none'}"
 
 
-def _prospects(played: Course, best: Course, seats: Sequence[str]) -> Iterator[str]:
-    """What counts beyond the next draw."""
-    who, are_placements = seats[best.mover], {type(best.move), type(played.move)} == {Place}
-    if best.move is REFILL:
-        discs = played.events[0].discs_placed
-        better = sum(_most_tasks(best, tile.id) > discs for tile in best.start.unseen)
-        yield (
-            f"{played.name} places {_discs(discs)} for {played.cost(played.events[0])} time, and "
-            f"{better or 'none'} of the {best.start.pile_size} unseen tiles would place more"
-        )
-    if tiles := sorted({str(id) for id, _ in played.blocked() - best.blocked()}):
-        if len(played.blocked()) > len(best.blocked()):
-            tasks = counted(len(played.blocked() - best.blocked()), "task")
-            which = f"{'tile' if len(tiles) == 1 else 'tiles'} {listed(tiles)}"
-            yield f"{played.name} blocks {tasks} of {which} for good"
-    first, other = best.end.current_player, played.end.current_player
+def _refill(played: Course, best: Course, seats: Sequence[str]) -> Iterator[str]:
+    """Who picks first from the new tiles, and how likely those are to beat the tile at hand."""
+    who, first, other = seats[best.mover], best.end.current_player, played.end.current_player
     if best.draws and played.draws and first == best.mover != other:
         yield f"after {best.name}, {who} gets the first pick of the new tiles, not {seats[other]}"
-    if are_placements and best.nearly_done() > played.nearly_done():
-        tasks = counted(best.nearly_done(), "task")
-        against = played.nearly_done() or "none"
-        yield f"after {best.name}, {who} ends up one dot short of {tasks}, against {against}"
+    if REFILL in (best.move, played.move):
+        taken, unseen = played if best.move is REFILL else best, best.start.unseen
+        worth = taken.events[0].discs_placed, -taken.cost(taken.events[0])
+        better = sum((_most_tasks(best, tile), -tile.cost) > worth for tile in unseen)
+        if (3 * better > len(unseen)) == (best.move is REFILL):
+            share = f"{better} of the {counted(len(unseen), 'unseen tile')}"
+            than = f"would place more discs than {taken.name}, or as many for less time"
+            yield f"{share} {than}" if best.move is REFILL else f"only {share} {than}"
 
 
-def _outcome(course: Course, seats: Sequence[str]) -> Iterator[str]:
-    """What a line does for each player, the mover first."""
-    end, mover = course.end, course.mover
+def _prospects(played: Course, best: Course, seats: Sequence[str]) -> Iterator[str]:
+    """What the displays hold for later."""
+    if len(played.blocked()) > len(best.blocked()):
+        lost = played.blocked() - best.blocked()
+        tiles = _tiles([str(id) for id in sorted({id for id, _ in lost})])
+        yield f"{played.name} blocks {counted(len(lost), 'task')} of {tiles} for good"
+    if not (isinstance(best.move, Place) and isinstance(played.move, Place)):
+        return
+    for player in _mover_first(best):
+        good, bad = (best, played) if player == best.mover else (played, best)
+        more, fewer = good.nearly_done(player), bad.nearly_done(player)
+        if more - fewer >= (1 if player == best.mover else 2):
+            tasks = f"{counted(more, 'task')} with only one dot missing, against {fewer or 'none'}"
+            yield f"the line of {good.name} leaves {seats[player]} {tasks}"
+
+
+def _outcome(course: Course, seats: Sequence[str]) -> str:
+    """What a line does for each player, the mover first. That of a refill does nothing."""
     if len(seats) == 1:
-        yield _solo_outcome(course)
-    elif course.move is not REFILL:
-        parts: list[str] = []
-        for player in sorted(range(len(seats)), key=lambda player: player != mover):
-            discs, time = course.totals(player)
-            if time:
-                verb = "" if parts else " places"
-                parts.append(f"{seats[player]}{verb} {_discs(discs)} for {time} time")
-        if end.winner is None:
-            until = " up to the refill" if course.draws else ""
-            yield f"with {course.name}, {listed(parts)}{until}"
-        elif course.events[-1].player == end.winner and not end.players[end.winner].discs_left:
-            last = "" if len(course.events) == 1 else f" with {course.events[-1].move}"
-            yield f"with {course.name}, {listed(parts)}, and {seats[end.winner]} wins{last}"
-        else:
-            yield f"with {course.name}, {listed(parts)}, and {seats[end.winner]} wins on the count"
+        return _solo_outcome(course)
+    end, last = course.end, course.events[-1]
+    parts: list[str] = []
+    for player in _mover_first(course):
+        discs, time = course.totals(player)
+        if time:
+            verb = "" if parts else " places"
+            parts.append(f"{seats[player]}{verb} {_discs(discs)} for {time} time")
+    if end.winner is None:
+        return f"{listed(parts)} up to the refill" if parts and course.draws else listed(parts)
+    how = "when the tiles run out" if end.players[end.winner].discs_left else f"with {last.move}"
+    return f"{listed(parts)}, and {seats[end.winner]} wins {how}"
 
 
 def _solo_outcome(course: Course) -> str:
     end, (discs, cost) = course.end, course.totals(0)
-    if not cost:
-        return f"ending phase 1 now notes {end.note} points"
-    words = f"the line of {course.name} places {_discs(discs)} for a cost of {cost}"
+    parts = [f"the line places {_discs(discs)} for a cost of {cost}"] if cost else []
     if end.is_over:
         left = end.players[0].discs_left
-        return f"{words}, {f'leaves {left} unplaced ' if left else ''}and scores {end.score}"
-    return f"{words}, and phase 1 notes {end.note} points" if course.draws else words
+        parts += [f"leaves {left} unplaced"] if left else []
+        parts.append(f"scores {end.score}")
+    elif end.note != course.start.note:
+        parts.append(f"{'' if parts else 'the line '}notes {end.note} points for phase 1")
+    return listed(parts)
 
 
 def _moves_again(course: Course) -> bool:
@@ -193,9 +213,9 @@ def _moves_again(course: Course) -> bool:
     return after.num_players > 1 and not after.is_over and after.current_player == course.mover
 
 
-def _most_tasks(course: Course, id: int) -> int:
+def _most_tasks(course: Course, tile: Tile) -> int:
     """What an unseen tile could complete for the mover."""
-    display, tile = _display(course.start, course.mover), course.start.deck[id]
+    display = _display(course.start, course.mover)
     most = max(len(display.with_tile(tile, *cell).completed()) for cell in display.free_cells())
     return most - len(display.completed())
 
@@ -206,3 +226,11 @@ def _display(game: Game | Position, player: int) -> Display:
 
 def _discs(number: int) -> str:
     return counted(number, "disc") if number else "no disc"
+
+
+def _tiles(ids: Sequence[str]) -> str:
+    return f"{'tile' if len(ids) == 1 else 'tiles'} {listed(ids)}"
+
+
+def _mover_first(course: Course) -> list[int]:
+    return sorted(range(course.start.num_players), key=lambda player: player != course.mover)

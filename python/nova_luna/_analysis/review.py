@@ -52,8 +52,8 @@ class ReviewedMove:
     """The mover's value after the draw, less this move's value. Positive is good, in solo too.
     It is 0 where no tile was drawn."""
     label: str | None = None
-    """``"inaccuracy"``, ``"mistake"`` or ``"blunder"`` from a loss of 5%, 10% and 20%, or of 2, 5
-    and 10 points in solo. A smaller loss has ``None``."""
+    """``"inaccuracy"``, ``"mistake"`` or ``"blunder"`` from a rounded loss of 5%, 10% and 20%, or
+    of 2, 5 and 10 points in solo. A smaller loss has ``None``."""
     line: tuple[Move, ...] = field(default=(), repr=False)
     """The move and the play expected after it, up to the first move that draws tiles."""
     best_line: tuple[Move, ...] = field(default=(), repr=False)

@@ -132,8 +132,9 @@ def gain(before: Row, after: Row) -> Row:
 
 
 def label(loss: float, is_solo: bool) -> str | None:
-    labels = SOLO_LABELS if is_solo else LABELS
-    return next((name for name, least in labels.items() if loss >= least), None)
+    """It goes by the loss as it is shown, so that no inaccuracy is said to lose 10%."""
+    labels, shown = (SOLO_LABELS, round(loss, 1)) if is_solo else (LABELS, round(loss, 2))
+    return next((name for name, least in labels.items() if shown >= least), None)
 
 
 def accuracy(choices: Sequence[tuple[float, float]], is_solo: bool) -> float | None:

@@ -7,7 +7,7 @@ from string import Template
 
 from nova_luna._render import prose, svg
 from nova_luna._render.page import Notes
-from nova_luna._render.pieces import SIDE, draw_tile
+from nova_luna._render.pieces import SIDE, draw_tile, highlight
 from nova_luna._render.review import picture
 from nova_luna._render.review.report import HEADINGS, NO_ERROR, Report, Verdict
 from nova_luna._values.moves import Place
@@ -15,7 +15,7 @@ from nova_luna._values.reports import Event
 from nova_luna._values.words import counted
 
 #: Marks the move that was played. The better one is a preview, and has the color of those.
-_ORANGE = "#ff9d42"
+_GREEN = "#9cf56b"
 
 
 def notes(report: Report) -> Notes:
@@ -28,7 +28,7 @@ def notes(report: Report) -> Notes:
         chart=_chart(report),
         moves=_rows(report, report.verdicts),
         verdicts="\n".join(_verdict(report, verdict) for verdict in report.verdicts),
-        played=_ORANGE,
+        played=_GREEN,
         better=svg.PINK,
     )
     return Notes({each.number: _luck(report, each) for each in report.draws}, previews, aside)
@@ -96,7 +96,7 @@ def _verdict(report: Report, verdict: Verdict) -> str:
         lines += _line(report, "Better", verdict.best_line)
     return (
         f'<article data-verdict="{step}" data-seat="{player}" hidden><h2>{escape(title)}</h2>'
-        f"<p>{escape(words)}</p>{lines}{_played_tile(report, verdict)}</article>"
+        f"<p>{escape(words)}</p>{lines}{_marks(report, verdict)}</article>"
     )
 
 
@@ -111,17 +111,19 @@ def _line(report: Report, name: str, events: Sequence[Event]) -> str:
     return f'<p class="line"><b class="{name.lower()}">{name}</b> {" ".join(map(item, events))}</p>'
 
 
-def _played_tile(report: Report, verdict: Verdict) -> str:
-    """The script lays this on the table. On the cell of the better move, it shrinks to a corner."""
-    move, best = verdict.move, verdict.best
-    if not isinstance(move, Place):
-        return ""
-    frame = svg.box(-2, -2, SIDE + 4, SIDE + 4, rx=11, fill="none", stroke=_ORANGE, stroke_width=5)
-    body = svg.element("g", draw_tile(report.deck[move.tile_id]), opacity=0.85) + frame
-    if (
-        report.is_costly(verdict)
-        and isinstance(best, Place)
-        and (best.x, best.y) == (move.x, move.y)
-    ):
-        body = svg.moved(body, 0.6 * SIDE, 0.6 * SIDE, 0.6)
-    return f'<svg data-on="{move.x},{move.y}">{svg.element("g", body)}</svg>'
+def _marks(report: Report, verdict: Verdict) -> str:
+    """What the script lays on the table: the tile that was played, and a tag for each move."""
+    move, best = verdict.move, verdict.best if report.is_costly(verdict) else None
+    marks = [(best, _tag("better", svg.PINK))] if isinstance(best, Place) else []
+    if isinstance(move, Place):
+        frame = highlight(0, 0, _GREEN)
+        body = draw_tile(report.deck[move.tile_id]) + frame + _tag("played", _GREEN)
+        if isinstance(best, Place) and (best.x, best.y) == (move.x, move.y):
+            body = svg.moved(body, 0.5 * SIDE, -0.25 * SIDE, 0.6)
+        marks.append((move, body))
+    return "".join(f'<svg data-on="{at.x},{at.y}"><g>{body}</g></svg>' for at, body in marks)
+
+
+def _tag(word: str, color: str) -> str:
+    label = svg.text(word, SIDE / 2, SIDE + 2, 13, svg.NIGHT, font_weight=700)
+    return svg.box(7, SIDE - 7, SIDE - 14, 18, rx=9, fill=color) + label

@@ -17,6 +17,8 @@ _MARKS = "'-."
 def review_text(report: Report, seed: int, style: Style = PLAIN) -> str:
     scene, names = report.scene, text.names(report.scene, style)
     outcome = f"{names[scene.winner]} won" if scene.winner is not None else "unfinished"
+    if scene.winner is not None and report.chances[-1][scene.winner] < 1:
+        outcome += " by resignation"
     totals = [(names[player], *_totals(report, player)) for player in report.players]
     blocks = [
         [f"{report.title}, seed {seed}: {scene.status if report.is_solo else outcome}"],
