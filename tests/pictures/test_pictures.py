@@ -1,5 +1,6 @@
 """SVG and text."""
 
+import base64
 import re
 from xml.etree import ElementTree
 
@@ -186,3 +187,51 @@ def test_a_long_line_is_cut_into_bands():
     text = str(nl.Display({(x, 0): DECK[x + 1] for x in range(40)}))
     assert max(map(len, text.splitlines())) <= 100
     assert re.findall(r"x=(\S+)", text) == [str(x) for x in range(-1, 41)]
+
+
+@settings(max_examples=15)
+@given(games())
+def test_without_labels_there_are_no_ids_or_coordinates(game):
+    display = game.players[0].display
+    for thing in game, display, game.deck, next(iter(game.deck.values())):
+        svg = thing.to_svg(labels=False)
+        assert not re.search(r"#\d|[Tt]ile \d", " ".join(texts(svg) + tiles_in(svg)))
+        for name in "tile", "task", "cell":
+            assert data(svg, name) == data(thing.to_svg(), name)
+    assert sorted(texts(display.to_svg(labels=False))) == sorted(
+        str(t.cost) for t in display.values()
+    )
+
+
+def test_without_labels_players_go_by_their_initials():
+    svg = nl.Game(4).to_svg(names=["Ada", "ben", "Anna Lee", "Anna Ng"], labels=False)
+    assert [texts(svg).count(sign) for sign in ("Ad", "B", "Le", "Ng")] == [2, 2, 2, 2]
+
+
+def test_several_previews_stand_on_their_cells_with_their_texts():
+    game = nl.Game(num_players=1, pile=[14, 18, 19, 20])
+    game.play("14@0,0")
+    marks = {"18@1,0": "61%", nl.Place(19, 0, 1): "<b>&", "20@0,1": "7%", "18@-1,0": "x" * 999}
+    root = ElementTree.fromstring(game.to_svg(preview=marks))
+    for move, words in marks.items():
+        [label] = [e for e in root.findall(".//{*}text") if e.text[:3] == words[:3]]
+        cell = root.find(f".//*[@data-cell='{str(move).partition('@')[2]}']")
+        (x, y), (left, top) = place(root, label), place(root, cell)
+        assert (x, 0 <= y - top < 72, len(label.text) < 10) == (left, True, True)
+    assert game.to_svg(preview=["18@1,0"]) == game.to_svg(preview="18@1,0")
+    assert game.to_svg(preview=[]) == game.to_svg()
+    with pytest.raises(nl.IllegalMoveError):
+        game.to_svg(preview=["18@1,0", "18@5,5"])
+    with pytest.raises(TypeError, match="text"):
+        game.to_svg(preview={"18@1,0": 0.61})
+
+
+def test_what_a_notebook_shows():
+    game = played(nl.Game(seed=7), 6)
+    player = game.players[0]
+    for thing in game, game.position(), player, player.display, DECK:
+        source = re.fullmatch('<img src="[^,]*,(.*?)".*max-width:100%">', thing._repr_html_())[1]
+        assert base64.b64decode(source).decode() == thing._repr_svg_()
+    assert tiles_in(DECK._repr_svg_()) == titles(DECK.values())
+    assert tiles_in(player._repr_svg_()) == titles(player.display.values())
+    assert f"{player.discs_left} discs left, time {player.time}" in texts(player._repr_svg_())

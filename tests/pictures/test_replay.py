@@ -1,4 +1,4 @@
-"""The page that steps through a game. `tools/check_web.py` opens it in a browser."""
+"""The page that steps through a game. `tools/check_notebook.py` opens it in a browser."""
 
 import re
 

@@ -32,7 +32,7 @@ class Notes(NamedTuple):
     remarks: Mapping[int, str] = {}
     #: By step, a legal placement to draw as a ghost.
     previews: Mapping[int, Place] = {}
-    #: HTML. Its script may use `show`, `shown` and `last` once the event "step" has come.
+    #: HTML. Its script may call `show(step)` on its parent, which sends the event "step".
     aside: str = ""
 
 

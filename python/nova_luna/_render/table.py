@@ -1,6 +1,7 @@
 """The whole table, as SVG: the wheel and the time track, and a panel for each player."""
 
 import math
+import re
 import textwrap
 from html import escape
 
@@ -130,12 +131,15 @@ def _draw_marker(scene: Scene, player: int, x: float, y: float) -> str:
 
 
 def _sign(scene: Scene, player: int) -> str:
-    """The player's number, or without labels the initial. Equal initials are counted from 1."""
-    initials = [name[:1].upper() for name in scene.names or ()]
-    if scene.labels or not initials or not initials[player]:
+    """The player's number, or without labels a short form of the name that no other has."""
+    if scene.labels or not scene.names:
         return str(player)
-    own = initials[player]
-    return own if initials.count(own) == 1 else f"{own}{initials[: player + 1].count(own)}"
+    words: list[list[str]] = [re.findall(r"\w+", name) or [""] for name in scene.names]
+    for word, length in (0, 1), (0, 2), (-1, 2):
+        signs = [each[word][:length].capitalize() for each in words]
+        if signs[player] and signs.count(signs[player]) == 1:
+            return signs[player]
+    return str(player + 1)
 
 
 def _is_lit(scene: Scene, player: int) -> bool:
