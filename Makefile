@@ -26,8 +26,9 @@ ifeq ($(FLAVOR),python)
 endif
 	$(BIN)/nova-luna simulate --games $(GAMES) --players 2 --seed 0
 
+# A clone that has games from the example of release 0.1.0 goes on with that folder.
 web: $(VENV)/$(FLAVOR).installed $(VENV)/web.group
-	$(BIN)/python examples/web/app.py
+	$(BIN)/nova-luna web $(addprefix --games=,$(wildcard examples/web/games))
 
 # Two jobs run at a time, but never two of pip, which would disturb each other.
 test: need-cargo
@@ -70,7 +71,8 @@ dist: $(VENV)/dist.group | need-cargo
 
 check-release: set-up
 	$(MAKE) --no-print-directory $(VENV)/dist.group run
-	$(MAKE) --no-print-directory --jobs=2 dist check-crate check-web
+	$(MAKE) --no-print-directory --jobs=2 dist check-crate
+	$(MAKE) --no-print-directory check-web DIST=dist
 	$(MAKE) --no-print-directory check-png
 	$(BIN)/python tools/check_dist.py dist
 
@@ -85,7 +87,8 @@ check-png: set-up
 
 check-web: set-up
 	sh tools/system_packages.sh chromium chromium-driver
-	$(BIN)/python tools/check_web.py
+	$(BIN)/python tools/check_web.py $(addprefix --dist=,$(DIST))
+	$(BIN)/python tools/check_notebook.py
 
 # Linux on Arm under qemu, built with the oldest Rust. It needs Debian on x86-64, and micromamba.
 check-arm: $(VENV)/rust.installed

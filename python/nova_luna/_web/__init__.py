@@ -27,6 +27,7 @@ def serve(
 
     folder = Path.home() / ".nova-luna" / "games" if games is None else Path(games)
     family, address = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    address = "localhost" if host in ("", "0.0.0.0", "::") else address
     with socket.create_server((host, port), family=family) as listener:
         board = app.create_app(folder, host, opened)
         server = create_server(

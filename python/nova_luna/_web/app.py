@@ -55,6 +55,11 @@ def create_app(
     def explain(error: nl.NovaLunaError) -> Reply:
         return render_template("error.html", message=str(error)), 400
 
+    @app.errorhandler(OSError)
+    def blame_the_disk(error: OSError) -> Reply:
+        message = f"The board cannot use its folder of games: {error.strerror}."
+        return render_template("error.html", message=message), 500
+
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Reply:
         message = store.TOO_LARGE if error.code == 413 else error.description

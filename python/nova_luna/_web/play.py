@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
+from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue as Reply
@@ -136,8 +137,8 @@ def wheel() -> Reply:
         return render_template("pick.html", tiles=tiles, needed=needed, picked=picked, back="/")
     game = new_game(request.args, _dealt(needed))
     token = game.metadata["tokens"][0]
-    game.metadata |= {"tokens": [token] * game.num_players, "table": request.args.to_dict()}
-    game.metadata["table"]["picked"] = [tile.id for tile in game.wheel if tile]
+    form = urlencode(request.args.to_dict() | {"picked": _dealt(needed)}, doseq=True)
+    game.metadata |= {"tokens": [token] * game.num_players, "table": form}
     return redirect(url_for(".table", id=store.add(game), token=token), 303)
 
 

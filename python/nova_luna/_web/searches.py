@@ -11,7 +11,7 @@ from pathlib import Path
 from flask import Response, abort, render_template, request, stream_with_context
 
 import nova_luna as nl
-from nova_luna._web import views
+from nova_luna._web import store, views
 
 #: How many analyses, hints and reviews may run at once, and how many bots may think.
 MAX_SEARCHES, MAX_BOTS = 8, 24
@@ -95,10 +95,12 @@ def review(game: nl.Game, path: Path) -> Response:
     """Tells its progress, and writes the review to the path."""
     stop, shares = Leaving(), queue.SimpleQueue[float | None]()
 
+    def tell(done: int, total: int) -> None:
+        shares.put(done / total)
+
     def work() -> None:
         try:
-            made = nl.review(game, progress=lambda done, total: shares.put(done / total), stop=stop)
-            path.write_text(made.to_json(), encoding="utf-8")
+            store.write_review(path, nl.review(game, seed=0, progress=tell, stop=stop))
         except CancelledError:
             pass
         finally:

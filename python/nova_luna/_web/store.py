@@ -28,7 +28,7 @@ _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 def add(game: nl.Game, id: str | None = None) -> str:
     folder, id = _folder(), id or secrets.token_hex(8)
     if sum(1 for _ in folder.glob("*.json")) >= MAX_GAMES:
-        abort(507, f"The board keeps at most {MAX_GAMES:,} games. Move some out of its folder.")
+        abort(503, f"The board keeps at most {MAX_GAMES:,} games. Move some out of its folder.")
     game.save(folder / f"{id}.json")
     return id
 
@@ -83,6 +83,13 @@ def read_review(id: str, game: nl.Game) -> nl.Review | None:
 
 def review_path(id: str, game: nl.Game) -> Path:
     return _path(id).with_suffix(f".{version(game)}.review")
+
+
+def write_review(path: Path, review: nl.Review) -> None:
+    """It replaces those of the game as it stood earlier."""
+    for old in path.parent.glob(f"{path.name.partition('.')[0]}.*.review"):
+        old.unlink(missing_ok=True)
+    path.write_text(review.to_json(), encoding="utf-8")
 
 
 def _folder() -> Path:

@@ -25,7 +25,7 @@ def table(game: nl.Game, marks: Mapping[nl.Move, str] = {}) -> Markup:
 
 
 def picture(tile: nl.Tile) -> Markup:
-    return Markup(tile.to_svg())
+    return Markup(tile.to_svg(labels=wants("labels")))
 
 
 def choices(game: nl.Game) -> dict[str, list[tuple[int, int]]]:

@@ -36,6 +36,7 @@ function cutUp(svg, seat) {
     return picture;
   });
   svg.replaceWith(...pictures);
+  $("main").style.setProperty("--header", `${$("header").offsetHeight}px`);
 }
 
 /** Lays a search's marks on the cells. The table stays, so no click or focus is lost. */

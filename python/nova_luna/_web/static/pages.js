@@ -38,7 +38,7 @@ async function visit(url, options = {}) {
   try {
     const response = await ask(url, options);
     const html = await response.text();
-    if (html && number === visits) show(parse(html), new URL(response.url));
+    if (html && number === visits) show(parse(html), new URL(response.url), url);
   } catch (error) {
     tell(error);
   }
@@ -54,12 +54,12 @@ function planNextVisit() {
   else if (news) nextVisit = setTimeout(visit, NEWS_PAUSE, news);
 }
 
-function show(fetched, url) {
+function show(fetched, url, asked) {
   const isElsewhere = url.pathname !== location.pathname;
   const focused = document.activeElement.id;
   const scrolled = $("aside")?.scrollTop;
-  if (page().news) url.searchParams.delete("known");
-  history[isElsewhere ? "pushState" : "replaceState"](null, "", url);
+  if (!isElsewhere) url.searchParams.delete("known");
+  history[isElsewhere && asked !== location.href ? "pushState" : "replaceState"](null, "", url);
   document.title = fetched.title;
   $("main").replaceWith(fetched.querySelector("main"));
   if (isElsewhere) scrollTo(0, 0);
@@ -150,6 +150,8 @@ function upload(file) {
 on("click", "a[href]:not([target], [download])", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  // On a phone, the table lies above the list that was tapped.
+  if (link.closest("aside")) scrollTo(0, 0);
   visit(link.getAttribute("href"));
 });
 on("click", "[data-post]", ({ dataset }) => {

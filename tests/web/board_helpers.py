@@ -1,0 +1,64 @@
+"""A visitor of the board, who does what the script would with a page's attributes."""
+
+import html
+import json
+import re
+
+import nova_luna as nl
+from nova_luna._web.app import create_app
+
+
+def text_of(page):
+    """What a player reads, without the pictures."""
+    return " ".join(html.unescape(re.sub(r"<svg.*?</svg>|<[^>]*>", "", page.text)).split())
+
+
+def attribute(page, name):
+    found = re.search(f"{name}=(['\"])(.*?)\\1", page.text)
+    return found and html.unescape(found[2])
+
+
+def lines(response):
+    with response:
+        assert response.status_code == 200, text_of(response)
+        return [json.loads(line) for line in response.text.splitlines()]
+
+
+class Visitor:
+    def __init__(self, folder, **options):
+        self.folder, self.client = folder, create_app(folder, **options).test_client()
+
+    def get(self, url, **options):
+        return self.client.get(url, follow_redirects=True, **options)
+
+    def post(self, url, **options):
+        return self.client.post(url, follow_redirects=True, **options)
+
+    def start(self, *seats, **form):
+        for row, (name, kind) in enumerate(seats):
+            form |= {f"name{row}": name, f"kind{row}": kind}
+        return self.enter(self.post("/", data=form))
+
+    def upload(self, game):
+        return self.enter(self.post("/open", data=game.to_json()))
+
+    def enter(self, page):
+        """The page's game becomes that of `game` and `url`."""
+        assert page.status_code == 200, text_of(page)
+        self.id = page.request.path.split("/")[2]
+        self.file = self.folder / f"{self.id}.json"
+        return page
+
+    def game(self):
+        return nl.Game.load(self.file)
+
+    def replace(self, game):
+        game.metadata = self.game().metadata
+        game.save(self.file)
+
+    def url(self, page="", seat=None):
+        token = "" if seat is None else f"token={self.game().metadata['tokens'][seat]}"
+        return f"/games/{self.id}/{page}?{token}"
+
+    def play(self, move, seat):
+        return self.post(self.url("move", seat), data=str(move))

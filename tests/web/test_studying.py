@@ -1,0 +1,134 @@
+"""The board's review and analysis."""
+
+import re
+
+import pytest
+
+import nova_luna as nl
+from board_helpers import Visitor, attribute, lines, text_of
+from helpers import made_up_deck, pile_of, played
+
+
+@pytest.fixture
+def board(tmp_path):
+    return Visitor(tmp_path)
+
+
+@pytest.fixture
+def _quick_reviews(monkeypatch):
+    review, search = nl.review, nl.bots.Search(iterations=30)
+    monkeypatch.setattr(nl, "review", lambda game, **more: review(game, search=search, **more))
+
+
+def reviewed(board, game):
+    board.upload(game)
+    *progress, last = lines(board.post(board.url("review")))
+    shares = [line["progress"] for line in progress]
+    assert (shares, shares[-1], last) == (sorted(shares), 1, {"reviewed": True})
+    [file] = board.folder.glob("*.review")
+    return nl.Review.from_json(file.read_text())
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+@pytest.mark.parametrize("players", [1, 2, 3])
+def test_every_step_of_a_review_is_in_a_players_words(board, players):
+    game = played(nl.Game(players, seed=7), 24)
+    game.metadata["names"] = ["<i>{1}", "tile 99", "Zo\u00eb"][:players]
+    review = reviewed(board, game)
+    assert any(each.label for each in review.moves)
+    for step, each in enumerate(review.moves):
+        page = board.get(board.url("review") + f"step={step}")
+        words = text_of(page)
+        assert "<i>" not in page.text
+        assert not re.search(r"[#@]\d|\d,-?\d|[Tt]iles? (?!99)\d", words)
+        assert f"{game.metadata['names'][each.player]} " in words
+        assert (f"{str(each.label).capitalize()}: it loses" in words) == bool(each.label)
+    labeled = board.get(board.url("review") + "step=0", headers={"Picture": "labels"})
+    assert f"#{game.history[0].tile_id} at 0,0" in text_of(labeled)
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+def test_an_error_is_tried_again(board):
+    """Three moves win at once here, and a move without a disc loses by force."""
+    game = nl.Game(seed=2, discs=4)
+    game.play_out("greedy", seed=0)
+    game.undo()
+    others = [move for move in game.legal_moves() if not game.preview(move)]
+    game.play(others[0])
+    made = reviewed(board, game).moves[-1]
+    page = board.get(board.url("retry") + f"step={len(game.history) - 1}")
+    assert made.label
+    assert "data-preview" not in page.text
+
+    def verdict(move):
+        return text_of(board.get(attribute(page, "data-visit") + str(move)))
+
+    assert "That is the best move" in verdict(made.best)
+    assert "That is the move of the game" in verdict(made.move)
+    winning = next(move for move in ("14@-2,1", "14@0,1") if move != str(made.best))
+    assert "Well found Your move loses nothing" in verdict(winning)
+    assert "That is no better Your move loses 100%" in verdict(others[-1])
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+def test_a_review_is_kept_only_for_the_game_as_it_stood(board):
+    board.start(("", "level-1"), ("", "level-1"))
+    for _ in range(2):
+        board.post(board.url("bot"))
+        assert "Reviewing" in board.get(board.url("review")).text
+        lines(board.post(board.url("review")))
+        assert "Chance to win" in board.get(board.url("review")).text
+    assert len(list(board.folder.glob("*.review"))) == 1
+
+
+def test_an_analysis_shows_each_position_and_goes_on_over_a_made_up_pile(board):
+    game = played(nl.Game(seed=7, handicap=[2, 0]), 14, nl.bots.Greedy())
+    game.resign(1)
+    board.upload(game)
+    for step, position in enumerate(game.positions()):
+        assert position.to_code() in board.get(board.url("analysis") + f"step={step}").text
+    page, real = board.get(board.url("analysis") + "step=10"), game.positions()[11]
+    assert game.events()[10].drawn
+    page = board.get(attribute(page, "data-visit") + str(game.history[10]))
+    line = nl.Position.from_code(re.search(r"/positions/([\w-]+)", page.text)[1])
+    assert (line.players, line.wheel == real.wheel) == (real.players, False)
+    assert "made up" in page.text
+    assert game.positions()[10].to_code() in board.get(attribute(page, '"ArrowLeft" href')).text
+    assert board.get(attribute(page, "data-visit") + "1@9,9").status_code == 400
+
+
+def test_a_link_opens_unless_it_is_cut(board):
+    position = played(nl.Game(3, seed=7), 9).position()
+    link = f"/positions/{position.to_code()}"
+    assert (
+        position.to_svg(names=[f"Player {n}" for n in (1, 2, 3)], labels=False)
+        in board.get(link).text
+    )
+    cut = board.get(link[:-1])
+    assert (cut.status_code, "cut or mistyped" in cut.text) == (400, True)
+
+
+def test_a_copy_keeps_no_pile_and_no_metadata_but_names(board):
+    game = played(nl.Game(seed=7), 5)
+    game.metadata = {"names": ["Ada" * 99, 7], "tokens": ["secret", "secret"], "kinds": ["run:x"]}
+    board.upload(game)
+    for text in board.file.read_text(), board.get(board.url("download")).text:
+        copy = nl.Game.from_json(text)
+        assert (copy.history, copy.seed) == (game.history, None)
+        assert copy.metadata == {"names": [("Ada" * 99)[:40], "7"]}
+        assert pile_of(copy) != pile_of(game)
+    board.upload(game)
+    assert len(list(board.folder.iterdir())) == 1
+    for page in "move", "back", "resign", "hint":
+        assert board.post(board.url(page), data=str(game.legal_moves()[0])).status_code == 403
+
+
+@pytest.mark.parametrize("is_position", [False, True])
+def test_what_the_command_names_is_opened(tmp_path, is_position):
+    game = played(nl.Game(seed=7, deck=made_up_deck(40)), 5)
+    board = Visitor(tmp_path, opened=game.position() if is_position else game)
+    page = board.get(board.client.application.config["START"])
+    assert re.findall(r'data-offer="(\d+)"', page.text) == [str(tile.id) for tile in game.offer]
