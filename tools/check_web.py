@@ -85,7 +85,7 @@ def start(browser: Browser, board: Board, size: tuple[int, int], *seats: tuple[s
     for row, (name, kind) in enumerate(seats):
         browser.find(f"#play [name=name{row}]").send_keys(name)
         Select(browser.find(f"#play [name=kind{row}]")).select_by_value(kind)
-    Select(browser.find("#play [name=handicap0]")).select_by_value("10")
+    Select(browser.find("#play [name=handicap0]")).select_by_value("2")
     browser.shoot(f"home-{size[0]}")
     browser.click("#play button")
 
@@ -128,6 +128,7 @@ def play_against_a_bot(browser: Browser, board: Board) -> None:
         browser.open(browser.driver.current_url, PHONE)
         browser.expect("a phone's layout", lambda: browser.count(".own"))
         take_turn(browser, board, finger=True, shot="play-phone")
+        browser.shows("h1", "Your turn")
         for part in "#offer", ".own":
             sees_whole(browser, part)
         browser.click("#resign")
@@ -212,7 +213,9 @@ def analyze_a_link(browser: Browser, board: Board) -> None:
         browser.shoot(f"analysis-{size[0]}")
     place(browser, game, game.legal_moves()[0], finger=False)
     sees_moves(browser, 1)
-    browser.click("#best1")
+    focus = "const best = document.querySelector('#best1'); best?.focus(); return !!best"
+    browser.expect("the best move", lambda: browser.script(focus))
+    browser.press(Keys.ENTER)
     sees_moves(browser, 2)
     browser.shoot("line")
     browser.click("#first")

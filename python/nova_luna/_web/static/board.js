@@ -6,6 +6,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 let choices = {}; // For each legal move, the tasks that it would complete.
 let chosen = null; // The id of a tile of the offer.
 let previewed = null; // The move that the ghost shows.
+let hasMouse = false;
 let play;
 
 const tileOf = (id) => $(`#table [data-tile="${id}"]`);
@@ -99,7 +100,8 @@ function neighbor(from, [dx, dy]) {
 }
 
 on("pointerover", "#board", (_, { target, pointerType }) => {
-  if (pointerType === "mouse" && moveAt(target) !== previewed) preview(moveAt(target));
+  hasMouse = pointerType === "mouse";
+  if (hasMouse && moveAt(target) !== previewed) preview(moveAt(target));
   $(".pointed")?.classList.remove("pointed");
   tileOf(target.dataset.about)?.classList.add("pointed");
 });
@@ -111,13 +113,17 @@ on("click", "#board", (_, { target, detail }) => {
   const move = moveAt(target);
   const isByKey = detail === 0;
   if (offered) {
-    const cell = $("[data-cell]:focus") ?? $("[data-cell]");
     choose(offered);
-    if (isByKey) cell.focus();
-    if (isByKey) preview(moveAt(cell));
-  } else if (move && (move === previewed || !move.includes("@"))) commit(move);
-  // A finger cannot hover, so its first tap previews.
-  else preview(move);
+    if (!isByKey) return;
+    const cell = $("[data-cell]:focus") ?? $("[data-cell]");
+    cell.focus();
+    preview(moveAt(cell));
+  } else if (move && (hasMouse || isByKey || move === previewed || !move.includes("@"))) {
+    commit(move);
+  } else {
+    // A finger cannot hover, so its first tap previews.
+    preview(move);
+  }
 });
 
 on("keydown", "html", (_, event) => {

@@ -92,7 +92,7 @@ async function restartSearch() {
     $("#advice").hidden = true;
     board.mark(null);
   }
-  if (!url || document.hidden) return;
+  if (!url || (document.hidden && !$("#progress"))) return;
   // Who steps quickly through a game needs no search at each step.
   await new Promise((resume) => setTimeout(resume, 100));
   try {
@@ -186,7 +186,8 @@ on("keydown", "html", (_, event) => {
   event.preventDefault();
   control.click();
 });
-document.addEventListener("visibilitychange", restartSearch);
+// A review goes on while its tab is hidden, and an analysis does not.
+document.addEventListener("visibilitychange", () => $("#progress") || restartSearch());
 addEventListener("popstate", reload);
 narrow.onchange = () => $("#board") && reload();
 
