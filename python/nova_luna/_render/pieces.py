@@ -191,16 +191,13 @@ def draw_display(board: Board, labels: bool = True) -> Picture:
     if board.newest in cells:
         parts.append(at(cells[board.newest], highlight(0, 0)))
     if board.ghosts:
-        marks = [
-            at(
-                cell,
-                _draw_ghosts([g for g in board.ghosts if g.cell == cell], board.ghosts[0], labels),
-            )
-            for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts)
-        ]
+        first, marks = board.ghosts[0], []
+        for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts):
+            here = [ghost for ghost in board.ghosts if ghost.cell == cell]
+            marks.append(at(cell, _draw_ghosts(here, first, labels)))
         # With several ghosts, nobody could tell whose a ring is.
-        for ghost in board.ghosts if len(board.ghosts) == 1 else ():
-            marks += [at(cells.get(id, ghost.cell), _draw_ring(i)) for id, i in ghost.completes]
+        if len(board.ghosts) == 1:
+            marks += [at(cells.get(id, first.cell), _draw_ring(i)) for id, i in first.completes]
         parts.append(element("g", "".join(marks), pointer_events="none", data_preview=""))
     if not labels:
         body = moved("".join(parts), -STEP * xs[0], -STEP * ys[0])

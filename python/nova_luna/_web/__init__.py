@@ -30,6 +30,9 @@ def serve(
     address = "localhost" if host in ("", "0.0.0.0", "::") else address
     with socket.create_server((host, port), family=family) as listener:
         board = app.create_app(folder, host, opened)
+        # Otherwise the first visitors would each compile them, all at once.
+        for name in board.jinja_env.list_templates():
+            board.jinja_env.get_template(name)
         server = create_server(
             board,
             sockets=[listener],

@@ -1,6 +1,7 @@
 """Searches, within limits. A long one answers in lines of JSON, until its client leaves."""
 
 import json
+import os
 import queue
 import threading
 from collections.abc import Callable, Iterator
@@ -21,6 +22,8 @@ NEEDS_RUST = (
 )
 
 _searches, _bots = threading.Semaphore(MAX_SEARCHES), threading.Semaphore(MAX_BOTS)
+#: Bots take turns at the cores. All at once they would be no quicker, and would slow the pages.
+_cores = threading.Semaphore(os.cpu_count() or 1)
 
 
 class Leaving(threading.Event):
@@ -58,7 +61,7 @@ def bot_move(kind: str, position: nl.Position) -> nl.Move:
         bot = nl.bots.Random() if kind == "random" else nl.bots.Greedy()
     else:
         bot = nl.bots.Level(min(level(kind), highest_level()))
-    with _one_of(_bots, f"At most {MAX_BOTS} bots think at once. Yours is waiting."):
+    with _one_of(_bots, f"At most {MAX_BOTS} bots think at once. Yours is waiting."), _cores:
         return bot(position)
 
 
