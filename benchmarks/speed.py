@@ -14,8 +14,11 @@ from statistics import median
 from typing import NamedTuple
 
 import workloads as work
+from revision import python_of
 from workloads import Trial
 
+#: Release 0.1.0.
+RELEASE = "e82991c"
 RECORDED = "nl.simulate(300_000, bots='greedy', record=True)"
 
 
@@ -66,6 +69,35 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
         lambda: work.simulate(10**5, "random", 2, runs=10),
         slower=1.1,
     )
+    yield Comparison(
+        "`simulate`, level 2, one thread",
+        lambda: work.simulate(15_000, "level-2", 1),
+        "greedy",
+        lambda: work.simulate(15_000, "greedy", 1),
+        slower=1.2,
+    )
+    for level, games in (2, 60_000), (8, 2000):
+        yield Comparison(
+            f"`simulate`, level {level}, two threads",
+            partial(work.simulate, games, f"level-{level}", 2),
+            "one thread",
+            partial(work.simulate, games, f"level-{level}", 1),
+            faster=1.8,
+        )
+    yield Comparison(
+        "`simulate`, level 8, one thread",
+        lambda: work.simulate(500, "level-8", 1),
+        "release 0.1.0",
+        lambda: work.elsewhere("simulate(100, 'level-8', 1)", python_of(RELEASE)),
+        faster=6,
+    )
+    yield Comparison(
+        "`rate` at 30 iterations",
+        lambda: work.searched("rate"),
+        "`analyze`",
+        lambda: work.searched("analyze"),
+        slower=2,
+    )
     spiel = "OpenSpiel connect_four"
     yield Comparison(
         "Python loop", lambda: work.game_loop(3000, "rust"), spiel, work.openspiel_loop, 1.1
@@ -87,6 +119,27 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
         "pgx connect_four, on one core",
         lambda: work.elsewhere("pgx_batch('connect_four')", one_core=True),
         faster=1,
+    )
+    yield Comparison(
+        f"{name}, on two cores",
+        lambda: work.elsewhere("batch()"),
+        "one core",
+        lambda: work.elsewhere("batch()", one_core=True),
+        faster=1.6,
+    )
+    yield Comparison(
+        "`features()`, by the row",
+        lambda: work.on_batch("features"),
+        "`action_gains()`",
+        lambda: work.on_batch("action_gains"),
+        slower=4,
+    )
+    yield Comparison(
+        "A `Batched` network in `match`, by the game",
+        lambda: work.network(in_match=True),
+        "its own loop",
+        lambda: work.network(in_match=False),
+        slower=1.3,
     )
     name = "Python loop on the twin"
     yield Comparison(

@@ -64,6 +64,14 @@ def simulate(games: int, bot: str, workers: int, record: bool = False, runs: int
     return timed(lambda: sum(moves(run * games) for run in range(runs)))
 
 
+def searched(method: str) -> Trial:
+    """`rate` or `analyze`, with a small budget, in the positions of one game."""
+    game, ask = nl.Game(seed=0), getattr(nl.bots.Search(iterations=30), method)
+    game.play_out("greedy", seed=0)
+    positions = game.positions()[:-1] * 3
+    return timed(lambda: len([ask(position, random.Random(0)) for position in positions]))
+
+
 def game_loop(games: int, backend: str) -> Trial:
     def work() -> int:
         steps = 0
@@ -162,6 +170,48 @@ def take() -> Trial:
     for _ in range(34):
         games.step(games.bot_actions("random"))
     return timed(lambda: sum(len(games.take(rows)) for _ in range(50)))
+
+
+def on_batch(method: str) -> Trial:
+    """A call on rows at all stages of greedy games."""
+    games = nl.Batch(BATCH, seed=0, workers=1)
+    for move in range(32):
+        games.step(games.bot_actions("greedy"), where=np.arange(BATCH) % 32 > move)
+
+    def work() -> int:
+        for _ in range(20):
+            getattr(games, method)()
+        return 20 * BATCH
+
+    return timed(work)
+
+
+def network(in_match: bool) -> Trial:
+    """Games of a small network against `Greedy`, in `match` or in a loop of one's own."""
+    rng = np.random.default_rng(0)
+    first = rng.normal(size=(len(nl.encoding.MOVE_FEATURES), 32)).astype(np.float32)
+    second = rng.normal(size=32).astype(np.float32)
+
+    def choose(games: nl.Batch, seeds: object = None) -> Any:
+        _, moves, row, action = games.features()
+        scores = np.full((len(games), games.num_actions), -np.inf, np.float32)
+        scores[row, action] = np.maximum(moves @ first, 0) @ second
+        return scores.argmax(axis=1)
+
+    def own_loop() -> int:
+        for seat in 0, 1:
+            games = nl.Batch(BATCH, seed=0)
+            while not (is_over := games.is_over).all():
+                actions = games.bot_actions("greedy")
+                if (own := (games.current_player == seat) & ~is_over).any():
+                    actions[own] = choose(games.take(own))
+                games.step(actions)
+        return 2 * BATCH
+
+    def match() -> int:
+        return 2 * nl.match([nl.bots.Batched(choose), "greedy"], BATCH, seed=0).deals
+
+    return timed(match if in_match else own_loop)
 
 
 def openspiel_clone() -> Trial:

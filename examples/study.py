@@ -1,79 +1,87 @@
-"""Is there a first-player advantage, and which tiles win games? Writes plots and tables."""
+"""Is there a first-player advantage, and what does a tile's cost change?"""
 
 import argparse
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 import nova_luna as nl
 
-COLORS = ["#1aa897", "#2f62d9", "#dd4a35", "#d9a400"]
-MARKERS = "os^D"
+COSTS = [2, 5, 8, 13]
 
 
-def margins(rates: NDArray[np.float64], games: NDArray[np.int64] | int) -> NDArray[np.float64]:
-    """Half the width of the 95% intervals."""
-    return np.asarray(1.96 * np.sqrt(rates * (1 - rates) / games))
+def estimate(values: ArrayLike) -> tuple[float, float]:
+    """The mean, and half the width of its 95% interval."""
+    array = np.asarray(values, float)
+    return array.mean(), 1.96 * array.std() / np.sqrt(len(array))
 
 
-def study_seats(runs: dict[int, nl.Results], out: Path) -> None:
-    figure, plots = plt.subplots(1, len(runs), figsize=(8, 3), sharey=True, layout="constrained")
-    table = ["| Players | Seat 0 | Seat 1 | Seat 2 | Seat 3 | 95% interval |", "|---" * 6 + "|"]
-    for plot, (players, results) in zip(plots, runs.items(), strict=True):
-        rates = results.win_rates()
-        margin = margins(rates, len(results))
-        plot.axhline(0, color="gray", linewidth=0.8)
-        plot.errorbar(range(players), 100 * (rates - 1 / players), 100 * margin, fmt="o", capsize=4)
-        plot.set(title=f"{players} players", xlabel="seat", xticks=range(players))
-        plot.set_xlim(-0.5, players - 0.5)
-        cells = [f"{rate:.2%}" for rate in rates] + [""] * (4 - players)
-        table.append(f"| {players} | {' | '.join(cells)} | ±{margin.max():.2%} |")
-    plots[0].set_ylabel("points above an even share")
-    figure.savefig(out / "seats.png", dpi=150)
-    (out / "seats.md").write_text("\n".join(table) + "\n", encoding="utf-8")
+def percent(mean: float, margin: float) -> str:
+    return f"{mean:.1%} ± {margin:.1%}"
 
 
-def study_tiles(results: nl.Results, out: Path) -> None:
-    assert results.owner is not None
-    tiles = list(nl.STANDARD_DECK.values())
-    taken = (results.owner >= 0).sum(axis=0)
-    rates = (results.owner == results.winner[:, None]).sum(axis=0) / taken
-    margin = margins(rates, taken)
+def write_table(path: Path, rows: list[list[str]]) -> None:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    path.write_text("".join(f"| {' | '.join(line)} |\n" for line in lines), encoding="utf-8")
 
-    figure, plot = plt.subplots(figsize=(8, 4), layout="constrained")
+
+def study_seats(bot: str, games: int, out: Path) -> None:
+    rows = [["Players", "Seat 0", "Seat 1", "Seat 2", "Seat 3"]]
+    for players in 2, 3, 4:
+        winner = nl.simulate(games, num_players=players, bots=bot, seed=0).winner
+        cells = [percent(*estimate(winner == seat)) for seat in range(players)]
+        rows.append([str(players), *cells, *[""] * (4 - players)])
+    write_table(out / "seats.md", rows)
+
+
+def wins_when_handed(tile: nl.Tile, deck: nl.Deck, bot: str, seed: int) -> bool:
+    """Whether player 0 wins this deal if their first move must take the tile."""
+    game = nl.Game(seed=seed, deck=deck, pile=[tile.id])
+    game.play(nl.Place(tile.id, 0, 0))
+    game.play_out(bot, seed=seed)
+    return game.winner == 0
+
+
+def study_tile(tile: nl.Tile, bot: str, games: int, out: Path) -> None:
+    rows = [["Cost", "Taken in", "Its taker wins", "Who is handed it wins", "Solo score"]]
+    usual = nl.simulate(games, num_players=1, bots=bot, seed=0).score
+    assert usual is not None
+    observed, caused = [], []
+    for cost in COSTS:
+        # The ids stay the same, so each seed deals the same tiles in the same order.
+        changed = nl.Tile(tile.id, tile.color, cost, tile.tasks)
+        deck = nl.Deck({**nl.STANDARD_DECK, tile.id: changed}.values())
+        results = nl.simulate(games, bots=bot, seed=0, deck=deck, owners=True)
+        solo = nl.simulate(games, num_players=1, bots=bot, seed=0, deck=deck).score
+        assert results.owner is not None
+        assert solo is not None
+        taker = results.owner[:, list(deck).index(tile.id)]
+        observed.append(estimate((taker == results.winner)[taker >= 0]))
+        caused.append(estimate([wins_when_handed(tile, deck, bot, seed) for seed in range(games)]))
+        rates = percent(*observed[-1]), percent(*caused[-1])
+        points = "{:+.2f} ± {:.2f}".format(*estimate(solo - usual))
+        rows.append([str(cost), f"{(taker >= 0).mean():.0%}", *rates, points])
+    write_table(out / "tile.md", rows)
+
+    figure, plot = plt.subplots(figsize=(7, 3.6), layout="constrained")
     plot.axhline(50, color="gray", linewidth=0.8)
-    for color in nl.Color:
-        own = [index for index, tile in enumerate(tiles) if tile.color == color]
-        costs = [tiles[index].cost + 0.12 * (color - 1.5) for index in own]
-        label, marker = color.name.lower(), MARKERS[color]
-        plot.scatter(costs, 100 * rates[own], color=COLORS[color], marker=marker, label=label)
-    plot.set(xlabel="the tile's cost", ylabel="games won by whoever took it (%)")
+    for estimates, label, form in (observed, rows[0][2], "s--"), (caused, rows[0][3], "o-"):
+        means, margins = 100 * np.transpose(estimates)
+        plot.errorbar(COSTS, means, margins, fmt=form, capsize=4, label=label)
+    plot.set(xlabel=f"the cost of tile {tile.id}", ylabel="games won (%)", xticks=COSTS)
     plot.legend()
-    figure.savefig(out / "tiles.png", dpi=150)
-
-    table = ["| Rank | Tile | Face | Its taker wins |", "|---" * 4 + "|"]
-    ranked = list(enumerate(np.argsort(-rates).tolist(), 1))
-    for rank, index in ranked[:8] + ranked[-4:]:
-        rate = f"{rates[index]:.1%} ± {margin[index]:.1%}"
-        table.append(f"| {rank} | {tiles[index].id} | `{tiles[index]}` | {rate} |")
-    (out / "tiles.md").write_text("\n".join(table) + "\n", encoding="utf-8")
+    figure.savefig(out / "tile.png", dpi=150)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200_000)
-    names = ["random", "greedy", "search", *(f"level-{n}" for n in range(1, 11))]
-    parser.add_argument("--bot", default="greedy", choices=names)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--bot", default="level-8", help="the name of a built-in bot")
+    parser.add_argument("--tile", type=int, default=63, choices=nl.STANDARD_DECK, metavar="ID")
     parser.add_argument("--out", type=Path, default=Path("study"))
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    by_players = {
-        players: nl.simulate(
-            options.games, num_players=players, bots=options.bot, seed=0, owners=True
-        )
-        for players in (2, 3, 4)
-    }
-    study_seats(by_players, options.out)
-    study_tiles(by_players[2], options.out)
+    study_seats(options.bot, 2 * options.games, options.out)
+    study_tile(nl.STANDARD_DECK[options.tile], options.bot, options.games, options.out)

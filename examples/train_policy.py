@@ -88,7 +88,7 @@ def train(updates: int, seed: int) -> Policy:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=3000, help="updates to train for")
+    parser.add_argument("--steps", type=int, default=2000, help="updates to train for")
     parser.add_argument("--against", default="level-6", help="the bot to play afterward")
     parser.add_argument("--deals", type=int, default=500, help="deals to play, from both seats")
     parser.add_argument("--seed", type=int, default=0)

@@ -111,7 +111,8 @@ class Batch:
 
     def copy(self) -> Self:
         """A batch that goes on exactly as this one would, through later resets too."""
-        return self.take(np.arange(len(self)))
+        with self._lock:
+            return self._of(self._setup, self._engine.copy(), self._seed, self._workers)
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -172,7 +173,7 @@ class Batch:
             SetupError: There is not one seed for each row, or one is out of range.
         """
         listed = arrays.in_range("seeds", "a seed", seeds, checks.MAX_SEED, len(self))
-        batch = self.copy()
+        batch = self.take(np.arange(len(self)))
         batch._engine.determinize(listed)
         return batch
 

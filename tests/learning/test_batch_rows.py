@@ -105,6 +105,32 @@ def test_rows_keep_their_handicaps_and_resignations(backend):
         assert each.game(2).handicap == (6, 0)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda batch: batch.step(batch.bot_actions("random")),
+        lambda batch: batch.reset([1]),
+        lambda batch: batch.put([1], nl.Batch(1, seed=0)),
+        lambda batch: batch.put(range(len(batch)), batch.determinize(range(len(batch)))),
+    ],
+)
+@pytest.mark.parametrize("is_guess", [False, True])
+def test_taken_rows_are_copies_whichever_batch_changes(backend, change, is_guess):
+    def family():
+        first = mixed()
+        second = first.take([1, 1, 3])
+        second = second.determinize([4, 5, 6]) if is_guess else second
+        return [first, second, first.take([0, 1])]
+
+    before = [records(batch) for batch in family()]
+    for index in range(3):
+        batches, alone = family(), pickle.loads(pickle.dumps(family()[index]))
+        change(batches[index])
+        change(alone)
+        expected = [*before[:index], records(alone), *before[index + 1 :]]
+        assert [records(batch) for batch in batches] == expected != before
+
+
 def test_determinized_clones_play_different_games(backend):
     batch = mixed().take([1, 1, 2, 0])
     guesses = batch.determinize([1, 2, 2**64 - 1, 1])

@@ -84,6 +84,17 @@ def test_level_8_beats_greedy_with_any_players_and_deck(setup):
 
 
 @pytest.mark.rust
+def test_level_8_shuns_a_tile_that_is_dearer_than_any_it_knows():
+    def taken(cost):
+        deck = nl.Deck({**nl.STANDARD_DECK, 63: nl.Tile(63, 3, cost, ["RR", "BB", "YY"])}.values())
+        games = [nl.Game(seed=seed, deck=deck, pile=[63]) for seed in range(20)]
+        return sum(Level(8)(game).tile_id == 63 for game in games)
+
+    assert taken(3) > 15
+    assert taken(20) == 0
+
+
+@pytest.mark.rust
 def test_level_8_plays_a_lost_game_for_discs():
     results, short = nl.simulate(100, bots="level-8", seed=0), 0
     for game in map(results.game, range(len(results))):

@@ -108,7 +108,7 @@ def replays(bot: AnyBot) -> bool:
 
 def kind(bot: AnyBot, backend: str) -> Kind | None:
     """What an engine calls this bot, if it can play it without Python's help."""
-    name = built_in_name(bot)
+    name = bot if isinstance(bot, str) else built_in_name(bot)
     if name is None or (backend != "rust" and bots.searches(name)):
         return None
     return name if name in bots.NAMES else _BUDGET(bot)

@@ -13,12 +13,7 @@ from nova_luna._values.moves import Move
 
 @dataclass(frozen=True)
 class Random:
-    """Plays every legal move with equal chance.
-
-    >>> game = nl.Game(seed=7)
-    >>> game.is_legal(nl.bots.Random()(game))
-    True
-    """
+    """Plays every legal move with equal chance."""
 
     __module__ = "nova_luna.bots"
     _name = "random"
@@ -58,7 +53,8 @@ class Greedy:
 class Level:
     """An opponent for people: from level 1, which a beginner beats, to 10, which is ``Search()``.
 
-    Each level wins about three games in four against the one below. Levels 1 to 3 need no Rust.
+    Each level wins about seven games in ten against the one below. Level 8 is strong, and quick
+    enough for studies of many games. Levels 1 to 3 need no Rust.
 
     >>> game = nl.Game(seed=7)
     >>> game.play(nl.bots.Level(n=2)(game))

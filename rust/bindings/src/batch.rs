@@ -24,6 +24,8 @@ const HEAVY: usize = 64;
 pub struct Batch {
     rows: nova_luna::Batch,
     deck: Deck,
+    /// The seeds of a `determinize` that is put off, since most calls read no pile and no seed.
+    guesses: Option<Vec<u64>>,
 }
 
 fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
@@ -41,11 +43,26 @@ fn run_bot(
     interruptible(py, |stop| work(stop).transpose())?.map_err(invalid)
 }
 
+fn memory_error(_: TryReserveError) -> PyErr {
+    PyMemoryError::new_err(())
+}
+
 impl Batch {
     fn of(rows: Result<nova_luna::Batch, TryReserveError>, deck: &Deck) -> PyResult<Self> {
-        let rows = rows.map_err(|_| PyMemoryError::new_err(()))?;
+        let rows = rows.map_err(memory_error)?;
         require(rows.games().len() > 0, "a batch needs a game")?;
-        Ok(Self { rows, deck: deck.clone() })
+        Ok(Self { rows, deck: deck.clone(), guesses: None })
+    }
+
+    /// Comes before any change. It makes the copies and the guesses that were put off.
+    fn settle(&mut self) -> PyResult<()> {
+        self.rows.unshare().map_err(memory_error)?;
+        self.guesses.take().map_or(Ok(()), |seeds| self.rows.determinize(&seeds)).map_err(invalid)
+    }
+
+    /// Comes before piles or seeds are read.
+    fn settle_guesses(&mut self) -> PyResult<()> {
+        if self.guesses.is_some() { self.settle() } else { Ok(()) }
     }
 
     fn size(&self) -> usize {
@@ -90,32 +107,44 @@ impl Batch {
         self.rows.set_workers(workers);
     }
 
-    fn row(&self, index: usize) -> PyResult<(Game, u64, u64)> {
+    fn row(&mut self, index: usize) -> PyResult<(Game, u64, u64)> {
+        self.settle_guesses()?;
         self.check_rows(&[index])?;
         let (game, seed) = self.rows.row(index);
         Ok((Game::of(game.clone(), &self.deck), seed, self.rows.resets(index)))
     }
 
     fn resume(&mut self, index: usize, seed: u64, resets: u64) -> PyResult<()> {
+        self.settle()?;
         self.check_rows(&[index]).map(|()| self.rows.resume(index, seed, resets))
     }
 
-    fn take(&self, py: Python<'_>, rows: Vec<usize>) -> PyResult<Self> {
+    fn take(&mut self, rows: Vec<usize>) -> PyResult<Self> {
+        self.settle_guesses()?;
         self.check_rows(&rows)?;
+        self.rows.share(&rows);
+        Self::of(self.rows.take(&rows), &self.deck)
+    }
+
+    fn copy(&mut self, py: Python<'_>) -> PyResult<Self> {
+        self.settle()?;
+        let rows = Vec::from_iter(0..self.size());
         Self::of(run(py, rows.len(), || self.rows.take(&rows)), &self.deck)
     }
 
-    fn put(&mut self, py: Python<'_>, rows: Vec<usize>, other: &Self) -> PyResult<()> {
+    fn put(&mut self, py: Python<'_>, rows: Vec<usize>, other: &mut Self) -> PyResult<()> {
+        self.settle().and(other.settle_guesses())?;
         self.check_rows(&rows)?;
         require(self.first().is_like(other.first()), "the games are not alike")?;
         run(py, rows.len(), || self.rows.put(&rows, &other.rows)).map_err(invalid)
     }
 
-    fn determinize(&mut self, py: Python<'_>, seeds: Vec<u64>) -> PyResult<()> {
-        run(py, seeds.len(), || self.rows.determinize(&seeds)).map_err(invalid)
+    fn determinize(&mut self, seeds: Vec<u64>) -> PyResult<()> {
+        require(seeds.len() == self.size(), "wrong shape").map(|()| self.guesses = Some(seeds))
     }
 
     fn reset(&mut self, py: Python<'_>, rows: Vec<usize>, seeds: Option<Vec<u64>>) -> PyResult<()> {
+        self.settle()?;
         self.check_rows(&rows)?;
         require(seeds.as_ref().is_none_or(|seeds| seeds.len() == rows.len()), "wrong shape")?;
         run(py, rows.len(), || {
@@ -131,6 +160,7 @@ impl Batch {
         actions: PyReadonlyArray1<'_, i64>,
         chosen: Option<PyReadonlyArray1<'_, bool>>,
     ) -> PyResult<Option<usize>> {
+        self.settle()?;
         let (py, size, actions) = (actions.py(), self.size(), actions.as_slice()?);
         let chosen = chosen.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
         match run(py, size, || self.rows.step(actions, chosen)) {
@@ -145,15 +175,17 @@ impl Batch {
         actions: PyReadonlyArray1<'_, i64>,
         mut played: PyReadwriteArray1<'_, bool>,
     ) -> PyResult<()> {
+        self.settle()?;
         let (py, actions, played) = (actions.py(), actions.as_slice()?, played.as_slice_mut()?);
         run(py, self.size(), || self.rows.step_legal(actions, played)).map_err(invalid)
     }
 
     fn bot_actions(
-        &self,
+        &mut self,
         kind: &Bound<'_, PyAny>,
         mut out: PyReadwriteArray1<'_, i64>,
     ) -> PyResult<()> {
+        self.settle_guesses()?;
         let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
         run_bot((kind.py(), self.size(), bot), |stop| self.rows.bot_actions(bot, out, stop))
     }
@@ -163,16 +195,18 @@ impl Batch {
         kind: &Bound<'_, PyAny>,
         seats: PyReadonlyArray1<'_, u8>,
     ) -> PyResult<()> {
+        self.settle()?;
         let (bot, seats) = (convert::bot(kind)?, seats.as_slice()?);
         run_bot((kind.py(), self.size(), bot), |stop| self.rows.play_for(bot, seats, stop))
     }
 
     fn action_values(
-        &self,
+        &mut self,
         kind: &Bound<'_, PyAny>,
         bits: Option<u64>,
         mut out: PyReadwriteArray2<'_, f32>,
     ) -> PyResult<()> {
+        self.settle_guesses()?;
         let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
         let Bot::Search(search) = bot else { return Err(invalid("no search")) };
         run_bot((kind.py(), self.size(), bot), |stop| {
@@ -197,7 +231,8 @@ impl Batch {
         run(py, self.size(), || self.rows.features(states, moves, row, action)).map_err(invalid)
     }
 
-    fn seeds(&self, mut out: PyReadwriteArray1<'_, u64>) -> PyResult<()> {
+    fn seeds(&mut self, mut out: PyReadwriteArray1<'_, u64>) -> PyResult<()> {
+        self.settle_guesses()?;
         let seeds = sized(&mut out, self.size())?.iter_mut().enumerate();
         seeds.for_each(|(index, seed)| *seed = self.rows.row(index).1);
         Ok(())

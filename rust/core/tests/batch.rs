@@ -77,3 +77,16 @@ fn a_bot_that_is_stopped_takes_its_moves_back() {
     assert_eq!(batch.play_for(bot, &[3; 40], &mut || false), Ok(Some(())));
     assert!(batch.games().all(|game| game.table().is_over()));
 }
+
+#[test]
+fn shared_rows_change_apart() {
+    let moves = |batch: &Batch| Vec::from_iter(batch.games().map(|game| game.history().len()));
+    let mut source = batch();
+    source.share(&[0, 2, 2]);
+    let mut taken = source.take(&[2, 1, 2]).unwrap();
+    taken.step(&[0; 3], Some(&[true, true, false])).unwrap();
+    assert_eq!((moves(&source), moves(&taken)), (vec![0, 0, 0], vec![1, 1, 0]));
+    let kept = source.take(&[0, 2]).unwrap();
+    source.step(&[0; 3], None).unwrap();
+    assert_eq!((moves(&source), moves(&kept)), (vec![1, 1, 1], vec![0, 0]));
+}

@@ -59,6 +59,9 @@ class Batch:
     def resume(self, index: int, seed: int, resets: int) -> None:
         self.rows[index].seed, self.rows[index].resets = seed, resets
 
+    def copy(self) -> Self:
+        return self.take(range(len(self)))
+
     def take(self, rows: Sequence[int]) -> Self:
         batch = type(self)([], self.seed)
         batch.rows = [self.rows[i].copy() for i in rows]

@@ -5,6 +5,7 @@
 mod arrays;
 mod error;
 mod play;
+mod sharing;
 
 pub use error::{LengthError, StepError};
 
@@ -12,13 +13,14 @@ use std::collections::TryReserveError;
 
 use crate::rules::Game;
 use crate::support::rng::SplitMix64;
+use sharing::Slot;
 
 /// The rows that a thread takes at a time.
 const BLOCK: usize = 32;
 
 #[derive(Clone, Debug)]
 struct Row {
-    game: Game,
+    game: Slot,
     /// The seed of the game's deal and of its bots.
     seed: u64,
     /// How often the row has been reset.
@@ -33,6 +35,8 @@ struct Row {
 #[derive(Clone, Debug)]
 pub struct Batch {
     rows: Vec<Row>,
+    /// The rows whose game is shared.
+    shared: Vec<usize>,
     seed: u64,
     workers: usize,
 }
@@ -40,15 +44,21 @@ pub struct Batch {
 impl Batch {
     /// A batch of these games. Row `i` has the seed of game `i` of the run with this `seed`.
     pub fn new(games: impl IntoIterator<Item = Game>, seed: u64) -> Self {
-        let row = |(i, game)| Row { game, seed: SplitMix64::output(seed, i), resets: 0 };
-        Self { rows: (0..).zip(games).map(row).collect(), seed, workers: usize::MAX }
+        let row =
+            |(i, game)| Row { game: Slot::Own(game), seed: SplitMix64::output(seed, i), resets: 0 };
+        Self {
+            rows: (0..).zip(games).map(row).collect(),
+            shared: Vec::new(),
+            seed,
+            workers: usize::MAX,
+        }
     }
 
     /// Adds a row with a copy of a game, and the seed that [`Batch::new`] would give it.
     pub fn push(&mut self, game: &Game) -> Result<(), TryReserveError> {
         let seed = SplitMix64::output(self.seed, self.rows.len() as u64);
         self.rows.try_reserve(1)?;
-        self.rows.push(Row { game: game.try_clone()?, seed, resets: 0 });
+        self.rows.push(Row { game: Slot::Own(game.try_clone()?), seed, resets: 0 });
         Ok(())
     }
 
@@ -72,13 +82,15 @@ impl Batch {
             let row = &self.rows[index];
             rows.push(Row { game: row.game.try_clone()?, ..*row });
         }
-        Ok(Self { rows, ..*self })
+        let shared = (0..rows.len()).filter(|&index| matches!(rows[index].game, Slot::Shared(_)));
+        Ok(Self { shared: shared.collect(), rows, ..*self })
     }
 
     /// Copies the games and seeds of `other` over these rows. It panics unless they have the same
     /// deck and number of players.
     pub fn put(&mut self, indexes: &[usize], other: &Self) -> Result<(), LengthError> {
         other.fit("indexes", indexes, 1)?;
+        self.prepare_change();
         for (&index, source) in indexes.iter().zip(&other.rows) {
             let row = &mut self.rows[index];
             assert!(row.game.is_like(&source.game), "the batches differ in deck or players");
@@ -91,6 +103,7 @@ impl Batch {
     /// Gives each row a seed, which shuffles its unseen tiles and feeds its bots.
     pub fn determinize(&mut self, seeds: &[u64]) -> Result<(), LengthError> {
         self.fit("seeds", seeds, 1)?;
+        self.prepare_change();
         for (row, &seed) in self.rows.iter_mut().zip(seeds) {
             row.game.determinize(seed);
             row.seed = seed;
@@ -115,7 +128,7 @@ impl Batch {
 
     /// The game of each row.
     pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
-        self.rows.iter().map(|row| &row.game)
+        self.rows.iter().map(|row| &*row.game)
     }
 
     /// The game of a row, and its seed.
@@ -126,6 +139,7 @@ impl Batch {
     /// Deals a row a new game. Without a seed, its k-th reset deals game `k * size + index` of
     /// the run, so that no row depends on when the others end.
     pub fn reset(&mut self, index: usize, seed: Option<u64>) {
+        self.prepare_change();
         let size = self.rows.len() as u64;
         let row = &mut self.rows[index];
         row.resets = row.resets.wrapping_add(1);

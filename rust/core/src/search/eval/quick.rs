@@ -6,7 +6,7 @@
 use super::features::frontier::MAX_TASKS;
 use super::network::OUTPUT_SCALE;
 use super::weights::Mode;
-use super::{Embedding, Evaluator, count_colors, decay};
+use super::{Embedding, Evaluator, count_colors, decay, points_paid};
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
@@ -22,6 +22,10 @@ const MARGIN: f32 = 0.3;
 /// Below this merit, a chance of 5%, a game is lost once a player has so few discs left.
 const LOST: f32 = -3.0;
 const LAST_DISCS: u8 = 6;
+/// The networks were trained on the standard deck, with this longest lead in time and about
+/// this mean cost.
+const SEEN_LEAD: i32 = 7;
+const USUAL_COST: f32 = 4.0;
 /// The merit of a move after which the mover is sure to win.
 const WON: f32 = 1000.0;
 
@@ -83,6 +87,8 @@ struct Judge<'a, M: Mask> {
     state: &'a State<M>,
     evaluator: &'a Evaluator,
     unseen: [u8; 4],
+    /// How many times dearer the tiles are than those that the networks know, and at least 1.
+    dearness: f32,
     /// The mover's display after the move, and each player's embedding. Solo needs none.
     display: Display<M>,
     embeddings: Vec<Embedding<'a>>,
@@ -98,7 +104,10 @@ impl<'a, M: Mask> Judge<'a, M> {
                 embedding.set(&state.displays[player]);
             }
         }
-        Self { state, evaluator, unseen, display: *state.display(), embeddings }
+        let tiles = state.deck.tiles();
+        let cost: u16 = tiles.iter().map(|tile| u16::from(tile.cost)).sum();
+        let dearness = (f32::from(cost) / tiles.len() as f32 / USUAL_COST).max(1.0);
+        Self { state, evaluator, unseen, dearness, display: *state.display(), embeddings }
     }
 
     fn merit(&mut self, chosen: Move) -> f32 {
@@ -113,7 +122,8 @@ impl<'a, M: Mask> Judge<'a, M> {
         }
         if table.solo.is_some() {
             let points = self.evaluator.expected_score(deck, &table, &self.display);
-            return -points as f32 / OUTPUT_SCALE as f32;
+            let paid = if table.is_over { points } else { points_paid(&table) };
+            return (-paid as f32 / self.dearness + (paid - points) as f32) / OUTPUT_SCALE as f32;
         }
         self.embeddings[mover].set(&self.display);
         if let Some(winner) = table.winner().or_else(|| self.next_winner(&table)) {
@@ -126,7 +136,17 @@ impl<'a, M: Mask> Judge<'a, M> {
         let highest = rivals.clone().fold(f32::MIN, f32::max);
         let total: f32 = rivals.map(|logit| decay(highest - logit)).sum();
         // The last term is close to the logarithm of the total.
-        logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0)
+        logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0) + self.unseen_lead(&table)
+    }
+
+    /// What the mover's lead in time is worth beyond that which the networks can see. A unit of
+    /// their output is about the time of an average tile.
+    fn unseen_lead(&self, table: &Table) -> f32 {
+        let mover = self.state.table.current_player();
+        let rivals = (0..table.num_players()).filter(|&player| player != mover);
+        let lead = rivals.map(|player| i32::from(table.time(player))).min().unwrap_or(0)
+            - i32::from(table.time(mover));
+        (lead - lead.clamp(-SEEN_LEAD, SEEN_LEAD)) as f32 / (USUAL_COST * self.dearness)
     }
 
     /// The player to move, if a tile on offer places their last disc.
