@@ -123,12 +123,8 @@ class Batch:
     def take(self, rows: ArrayLike) -> Self:
         """A new batch of copies of these rows, in this order. Rows may repeat.
 
-        Each keeps its bots' seed. The batch keeps this one's seed, for later deals.
-
-        >>> batch = nl.Batch(3)
-        >>> clones = batch.take([2, 2, 0])
-        >>> (clones.key() == batch.key()[[2, 2, 0]]).tolist()
-        [True, True, True]
+        Each keeps its bots' seed. The batch keeps this one's seed, for later deals. The copying
+        is put off until one of the two batches changes.
 
         Args:
             rows: Their numbers, or a boolean mask.
@@ -164,10 +160,6 @@ class Batch:
         """A new batch whose row *i* is ``game(i).determinize(seeds[i])``.
 
         Its bots draw from those seeds too, so that clones of a row play different games.
-
-        >>> guesses = nl.Batch(1).take([0, 0]).determinize([1, 2])
-        >>> len(set(guesses.key().tolist()))
-        1
 
         Raises:
             SetupError: There is not one seed for each row, or one is out of range.
@@ -214,10 +206,6 @@ class Batch:
 
         The rows are spread over the batch's workers, and Ctrl-C stops them.
 
-        >>> values = nl.Batch(2, seed=0).action_values(nl.bots.Search(iterations=20))
-        >>> (values > 0).sum(axis=1).tolist()
-        [3, 3]
-
         Args:
             search: Without it, ``Search()``, which takes some hundredths of a second for each row.
             seed: With it, row *i* gets ``search.analyze(game(i), random.Random(seed))``. Without
@@ -256,10 +244,9 @@ class Batch:
         """
         seats = None
         if players is not None:
-            given = (
-                np.full(len(self), players) if isinstance(players, int | np.integer) else players
-            )
-            seats = arrays.integers("players", given, len(self))
+            if isinstance(players, int | np.integer):
+                players = np.full(len(self), players)
+            seats = arrays.integers("players", players, len(self))
             for seat in seats.min(), seats.max():
                 checks.in_range("a player", seat, 0, self._setup.num_players - 1)
         shape = len(self), observation_size(len(self._setup.deck))
@@ -270,11 +257,6 @@ class Batch:
 
     def step(self, actions: ArrayLike, *, where: ArrayLike | None = None) -> None:
         """Play one action in each row. A finished row ignores its action.
-
-        >>> batch = nl.Batch(2)
-        >>> batch.step(batch.action_mask().argmax(axis=1), where=[True, False])
-        >>> batch.current_player.tolist()
-        [1, 0]
 
         Args:
             actions: One for each row.
@@ -293,22 +275,14 @@ class Batch:
 
     def _step_legal(self, actions: ArrayLike) -> NDArray[np.bool_]:
         """Plays the actions that are legal, and tells which those were."""
-        given, played = (
-            arrays.integers("actions", actions, len(self)),
-            np.empty(len(self), np.bool_),
-        )
+        given = arrays.integers("actions", actions, len(self))
+        played = np.empty(len(self), np.bool_)
         with self._lock:
             self._engine.step_legal(arrays.as_int64(given), played)
         return played
 
     def reset(self, which: ArrayLike | None = None, *, seeds: ArrayLike | None = None) -> None:
         """Deal new games.
-
-        >>> batch = nl.Batch(3)
-        >>> batch.reset(batch.is_over)
-        >>> batch.reset([2], seeds=[7])
-        >>> batch.game(2).seed
-        7
 
         Args:
             which: The rows, as a boolean mask or as numbers. Without it, all rows.

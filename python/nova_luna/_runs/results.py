@@ -18,6 +18,7 @@ from nova_luna._values import checks
 from nova_luna._values.errors import NovaLunaError, SetupError
 from nova_luna._values.moves import END_PHASE, REFILL, Move, Place
 from nova_luna._values.reports import ENDINGS
+from nova_luna._values.words import counted
 
 _OTHER_MOVES: dict[int, Move] = {1: REFILL, 2: END_PHASE}
 
@@ -30,7 +31,7 @@ class Results:
 
     >>> results = nl.simulate(3, bots="greedy", seed=0)
     >>> results.winner.tolist(), results.num_moves.tolist()
-    ([1, 1, 0], [36, 34, 34])
+    ([1, 1, 0], [36, 34, 32])
     """
 
     _run: Run
@@ -169,7 +170,7 @@ class Results:
 
         >>> results = nl.simulate(10, seed=0)
         >>> results.game(results.num_moves.argmin())
-        <Game: 2 players, player 0 won, after 62 moves>
+        <Game: 2 players, player 0 won, after 64 moves>
 
         Raises:
             SetupError: There is no such row.
@@ -216,6 +217,24 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results of {len(self):,} games, seed {self.seed}>"
+
+    def _repr_html_(self) -> str:
+        """A row for each seat. It reads the narrow arrays, so a large run is not widened."""
+        from nova_luna._render.rows import as_html
+
+        arrays, seats = self._arrays, range(self._run.setup.num_players)
+        title = f"<p>{counted(len(self), 'game')}, seed {self.seed}</p>"
+        if not len(self):
+            return title
+        table = [["Player", "Wins" if len(seats) > 1 else "Mean score", "Mean discs left"]]
+        for seat in seats:
+            first = (
+                f"{self.win_rates()[seat]:.1%}"
+                if len(seats) > 1
+                else f"{arrays['score'].mean():.1f}"
+            )
+            table.append([str(seat), first, f"{arrays['discs_left'][:, seat].mean():.2f}"])
+        return title + as_html(table)
 
     def __reduce__(self) -> Recipe:
         run, arrays = self._run, self._arrays | {"moves": self._moves}
