@@ -159,7 +159,7 @@ class Review:
     def accuracy(self) -> tuple[float | None, ...]:
         """How well each player chose, from 0 to 100. It is ``None`` before their first real choice.
 
-        Moves count by how open the game was, so the strength of the opponent matters little.
+        A move counts the more, the more open the game was.
         """
         choices: list[list[tuple[float, float]]] = [[] for _ in self._chances[0]]
         for each, row in zip(self._moves, self._chances, strict=False):
