@@ -10,6 +10,7 @@ use crate::search::eval::weights::Mode;
 use crate::search::halving::tile_of;
 use crate::search::limits::Meter;
 use crate::search::parallel::Stop;
+use crate::search::solver::multiplayer::greedy_move;
 use crate::search::variations::place;
 
 /// A line for each of the sorted moves. Those of proofs share the time that the `meter` has left.
@@ -29,7 +30,7 @@ pub fn of<M: Mask>(
             None => {
                 scratch.restore(state);
                 let model = lines.iter().find(|line| tile_of(line[0]) == tile_of(root.chosen));
-                let line = model.and_then(|model| follow(&mut scratch, root.chosen, model));
+                let line = model.map(|model| follow(&mut scratch, root.chosen, model));
                 line.unwrap_or_else(|| root.tree.line(positions, true))
             }
         };
@@ -39,11 +40,12 @@ pub fn of<M: Mask>(
 }
 
 /// A cheap line for a move that was not searched: all take the tiles that they take in the `model`,
-/// and the policy picks the mover's cells. There is none if the model ends too soon.
-fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Option<Vec<Move>> {
+/// and the policy picks the mover's cells. Past the end of the model, all play for discs.
+fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Vec<Move> {
     let (mover, mut line) = (state.table.current_player(), Vec::with_capacity(model.len()));
     while !state.table.is_over && !state.table.awaits_draw {
-        let chosen = if line.is_empty() { first } else { *model.get(line.len())? };
+        let next = if line.is_empty() { Some(&first) } else { model.get(line.len()) };
+        let chosen = next.copied().unwrap_or_else(|| greedy_move(state));
         let Move::Place(id, mut cell) = chosen else {
             line.push(chosen);
             break;
@@ -64,5 +66,5 @@ fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Option<
         state.table.take(tile, display.num_completed);
         line.push(Move::Place(id, cell));
     }
-    Some(line)
+    line
 }

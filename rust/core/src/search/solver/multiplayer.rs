@@ -47,15 +47,20 @@ impl Proof {
                     Err(Halt::Stopped) => return None,
                 }
             } else {
-                let best = |tile| (best_placement(state.display(), &state.deck[tile]), tile);
-                let most = state.table.wheel.offer().map(best).max_by_key(|((tasks, _), _)| *tasks);
-                most.map(|((_, cell), tile)| Move::Place(tile, cell)).expect("a tile on offer")
+                greedy_move(&state)
             };
             line.push(chosen);
             state.make_move(chosen);
         }
         Some(line)
     }
+}
+
+/// A placement that completes the most tasks.
+pub fn greedy_move<M: Mask>(state: &State<M>) -> Move {
+    let best = |tile| (best_placement(state.display(), &state.deck[tile]), tile);
+    let most = state.table.wheel.offer().map(best).max_by_key(|((tasks, _), _)| *tasks);
+    most.map(|((_, cell), tile)| Move::Place(tile, cell)).expect("a tile on offer")
 }
 
 #[derive(Clone, Copy)]
