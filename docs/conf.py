@@ -14,6 +14,7 @@ copyright = "The nova_luna authors. Unofficial: not endorsed by the game's autho
 extensions = [
     "myst_parser",
     "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
     "sphinx.ext.napoleon",
     "generated",
     "public_types",
@@ -23,6 +24,7 @@ exclude_patterns = ["_build", "_generated"]
 myst_enable_extensions = ["deflist"]
 myst_heading_anchors = 3
 
+autosummary_generate = False
 autodoc_default_options = {"members": True, "inherited-members": "Mapping,int,BaseException"}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
@@ -31,8 +33,8 @@ maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
 # Types from outside the project have no page here, and the build needs no network to find theirs.
 nitpick_ignore_regex = [
-    ("py:.*", r"(collections\.abc|concurrent\.futures|numpy|os|random|typing)\..*"),
-    ("py:.*", r"NDArray|ArrayLike|ImportError|OSError|UserWarning"),
+    ("py:.*", r"(collections\.abc|concurrent\.futures|numpy|os|random|threading|typing)\..*"),
+    ("py:.*", r"NDArray|ArrayLike|ImportError|OSError|CancelledError"),
 ]
 
 html_theme = "furo"
