@@ -86,7 +86,7 @@ check-png: set-up
 	$(BIN)/python -m pytest -q -m system_fonts
 
 check-web: set-up
-	sh tools/system_packages.sh chromium chromium-driver
+	command -v chromedriver >/dev/null || sh tools/system_packages.sh chromium chromium-driver
 	$(BIN)/python tools/check_web.py $(addprefix --dist=,$(DIST))
 	$(BIN)/python tools/check_notebook.py
 

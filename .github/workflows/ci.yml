@@ -18,6 +18,7 @@ jobs:
           python-version: "3.11"
       - run: rustup component add clippy rustfmt
       - run: make test
+      # This drives the runner's own Chrome, whose chromedriver is on the path.
       - run: make check-release
       - uses: actions/upload-artifact@v7
         with:

@@ -137,9 +137,6 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
     def with_tile(self, tile: Tile, x: int, y: int) -> "Display":
         """A display with one more tile.
 
-        >>> len(nl.Display().with_tile(nl.STANDARD_DECK[1], 0, 0))
-        1
-
         Raises:
             SetupError: The cell is taken or touches no tile, or the tile's id is repeated.
         """

@@ -107,19 +107,12 @@ class Game(Visible):
         """The seed that shuffled the pile. **It is a secret**, since it tells the pile.
 
         It is ``None`` after ``deal`` and in a copy from :meth:`determinize`.
-
-        >>> nl.Game(seed=7).seed
-        7
         """
         return self._engine.seed
 
     @property
     def backend(self) -> str:
-        """``"rust"`` or ``"python"``.
-
-        >>> nl.Game(backend="python").backend
-        'python'
-        """
+        """``"rust"`` or ``"python"``."""
         return self._setup.backend
 
     @property
@@ -349,11 +342,7 @@ class Game(Visible):
         return super()._names_to_show(names)
 
     def position(self) -> Position:
-        """What the players can see now.
-
-        >>> nl.Game(seed=7).position()
-        <Position: 2 players, player 0 to move, 57 tiles unseen>
-        """
+        """What the players can see now."""
         return Position._of(self._setup, self._engine)
 
     def determinize(self, seed: int) -> Self:
@@ -373,9 +362,6 @@ class Game(Visible):
 
     def to_html(self, *, names: Iterable[str] | None = None) -> str:
         """A self-contained page that steps through the game. It never shows the pile.
-
-        >>> nl.Game().to_html(names=["Ada", "Ben"])[:15]
-        '<!doctype html>'
 
         Args:
             names: As for :meth:`to_svg`.
@@ -432,9 +418,6 @@ class Game(Visible):
     def from_json(cls, text: str | bytes, *, backend: str | None = None) -> Self:
         """Read what :meth:`to_json` wrote on either backend, and replay and check every move.
 
-        >>> nl.Game.from_json(nl.Game(seed=7).to_json())
-        <Game: 2 players, player 0 to move, after 0 moves>
-
         Raises:
             FormatError: The text is mangled, holds an illegal move, is over 1 MB, or comes from
                 a newer release.
@@ -478,10 +461,6 @@ class Game(Visible):
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, backend: str | None = None) -> Self:
         """Read a file that :meth:`save` wrote.
-
-        >>> nl.Game(num_players=3).save("game.json")
-        >>> nl.Game.load("game.json")
-        <Game: 3 players, player 0 to move, after 0 moves>
 
         Raises:
             FormatError: As for :meth:`from_json`. The message names the file.

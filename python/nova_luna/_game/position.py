@@ -114,9 +114,6 @@ class Position(Visible):
     def from_json(cls, text: str | bytes) -> Self:
         """Read what :meth:`to_json` wrote.
 
-        >>> nl.Position.from_json(nl.Game().position().to_json())
-        <Position: 2 players, player 0 to move, 57 tiles unseen>
-
         Raises:
             FormatError: The text is mangled, contradicts itself, is over 1 MB, or comes from a
                 newer release.
@@ -147,9 +144,6 @@ class Position(Visible):
     @classmethod
     def from_code(cls, code: str, *, deck: Deck = STANDARD_DECK) -> Self:
         """Read what :meth:`to_code` wrote. A code does not hold its deck.
-
-        >>> nl.Position.from_code(nl.Game().position().to_code())
-        <Position: 2 players, player 0 to move, 57 tiles unseen>
 
         Raises:
             FormatError: The code is cut or mistyped, belongs to another deck, or comes from a

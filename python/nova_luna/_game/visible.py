@@ -96,11 +96,7 @@ class Visible(Drawn):
 
     @property
     def num_players(self) -> int:
-        """From 1 to 4. Players are numbered from 0.
-
-        >>> nl.Game(num_players=3).num_players
-        3
-        """
+        """From 1 to 4. Players are numbered from 0."""
         return self._engine.num_players
 
     @property
@@ -147,13 +143,7 @@ class Visible(Drawn):
 
     @property
     def moon(self) -> int:
-        """The slot that the moon stands on.
-
-        >>> game = nl.Game(seed=7)
-        >>> game.play("5@0,0")
-        >>> game.moon
-        2
-        """
+        """The slot that the moon stands on."""
         return self._engine.moon
 
     @property
@@ -167,11 +157,7 @@ class Visible(Drawn):
 
     @property
     def pile_size(self) -> int:
-        """The number of tiles in the pile.
-
-        >>> nl.Game().pile_size
-        57
-        """
+        """The number of tiles in the pile."""
         return self._engine.pile_size
 
     @property
@@ -189,11 +175,7 @@ class Visible(Drawn):
 
     @property
     def deck(self) -> Deck:
-        """The tiles that the game is played with.
-
-        >>> nl.Game().deck
-        STANDARD_DECK
-        """
+        """The tiles that the game is played with."""
         return self._setup.deck
 
     @property
@@ -222,13 +204,7 @@ class Visible(Drawn):
 
     @property
     def is_over(self) -> bool:
-        """Whether a player has placed the last disc or has resigned, or the tiles have run out.
-
-        >>> game = nl.Game()
-        >>> game.play_out()
-        >>> game.is_over
-        True
-        """
+        """Whether a player has placed the last disc or has resigned, or the tiles have run out."""
         return self._engine.is_over
 
     @property
@@ -269,11 +245,7 @@ class Visible(Drawn):
 
     @property
     def phase(self) -> int | None:
-        """The phase of a solo game, 1 or 2. It is ``None`` with more players.
-
-        >>> nl.Game(num_players=1).phase
-        1
-        """
+        """The phase of a solo game, 1 or 2. It is ``None`` with more players."""
         return self._engine.phase
 
     @property

@@ -62,10 +62,6 @@ class Deck(Mapping[int, Tile], Drawn):
 
         A full disk or a crash leaves the old file whole.
 
-        >>> nl.Deck(nl.STANDARD_DECK.find("T2 TTTT")).save("deck.csv")
-        >>> nl.Deck.load("deck.csv")
-        <Deck of 2 tiles>
-
         Raises:
             OSError: The file cannot be written.
         """

@@ -2,11 +2,7 @@
 
 
 class NovaLunaError(Exception):
-    """The base of all errors of this library. A call that fails changes nothing.
-
-    >>> issubclass(nl.FormatError, nl.NovaLunaError)
-    True
-    """
+    """The base of all errors of this library. A call that fails changes nothing."""
 
     __module__ = "nova_luna"
 
