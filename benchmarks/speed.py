@@ -204,7 +204,8 @@ def import_rows(rounds: int) -> Iterator[list[str]]:
 def memory_rows() -> Iterator[list[str]]:
     for name, statement, most in [
         ("10 million games", "count = len(nl.simulate(10**7))", 32),
-        ("a recorded move, with `completed`", f"count = len({RECORDED}.moves['game'])", 24),
+        ("a recorded move, with `completed`", f"count = {RECORDED}.num_moves.sum()", 36),
+        ("the same, once `moves` is read", f"count = len({RECORDED}.moves['game'])", 110),
     ]:
         size, count = work.footprint(statement)
         each = f"{size / count:.1f} bytes each"

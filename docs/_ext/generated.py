@@ -25,6 +25,7 @@ def display(*tiles: tuple[int, int, int]) -> nl.Display:
 
 
 def generate(app: Sphinx) -> None:
+    eight = [nl.STANDARD_DECK[id] for id in (1, 2, 3, 8, 17, 18, 35, 52)]
     pictures: dict[str, nl.Game | nl.Display | nl.Tile] = {
         "start": nl.Game(seed=7),
         "table": mid_game(),
@@ -33,6 +34,7 @@ def generate(app: Sphinx) -> None:
         "twice": display((11, 0, 0), (18, 1, 0), (19, 1, 1), (20, 0, 1)),
         "itself": display((36, 0, 0), (35, 1, 0), (38, 2, 0), (40, 3, 0)),
         "shared": display((17, 0, 0), (18, 1, 0), (35, 0, 1), (52, -1, 0)),
+        "arranged": nl.arrange(eight, seed=0).display,
         "whole-deck": nl.arrange(nl.STANDARD_DECK, seconds=60, seed=0).display,
     }
     OUT.mkdir(exist_ok=True)
