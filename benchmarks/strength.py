@@ -142,7 +142,7 @@ def rows(revision: str) -> dict[str, Row]:
 def main() -> None:
     names = list(rows(""))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--revision", default="d634295", help="the git revision to play against")
+    parser.add_argument("--revision", default="e82991c", help="the git revision to play against")
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
     parser.add_argument("--workers", type=int, default=1, help="games at a time; one for each core")

@@ -16,6 +16,8 @@ ALIASES = {
     rf": {_NAME}Unpack\[{_NAME}SetupArgs\]": "",
     rf"{_NAME}Buffer \| .*?_NestedSequence\[complex \| bytes \| str\]": "ArrayLike",
     r"~?nova_luna\._arrays\.Scalar": "~numpy.generic",
+    rf"{_NAME}Scalar": "~numpy.generic",
+    r"nova_luna\.encoding\.Features": "nova_luna.Features",
     r"nova_luna\._[\w.]*\.(?=[A-Z])": "nova_luna.",
 }
 

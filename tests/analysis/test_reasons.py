@@ -32,7 +32,7 @@ def test_what_a_move_leaves_to_another():
     words = described(table(18, 5, 11, discs=1), "5@1,0 18@2,0", "18@1,0", loss=1)
     assert words.startswith("18@1,0 wins by force, and 5@1,0 loses. ")
     assert "5@1,0 leaves tile 18 to Ben, who places 1 disc with it." in words
-    assert words.endswith("Ben 1 disc for 1 time, and Ben wins with 18@2,0.")
+    assert words.endswith("Ben places 1 disc for 1 time, and Ben wins with 18@2,0.")
 
 
 def test_a_refill_tells_the_odds_and_not_the_tiles():

@@ -235,3 +235,18 @@ def test_what_a_notebook_shows():
     assert tiles_in(DECK._repr_svg_()) == titles(DECK.values())
     assert tiles_in(player._repr_svg_()) == titles(player.display.values())
     assert f"{player.discs_left} discs left, time {player.time}" in texts(player._repr_svg_())
+
+
+@pytest.mark.rust
+def test_an_arrangement_and_a_review_in_a_notebook():
+    best = nl.arrange(DECK[id] for id in (17, 18, 35, 52))
+    assert "3 tasks, the most there can be" in texts(best._repr_svg_())
+    for thing in best, nl.review(nl.Game(seed=7), search=nl.bots.Search(iterations=1)):
+        assert thing._repr_html_().startswith("<img")
+
+
+def test_results_in_a_notebook():
+    duel, solo = nl.simulate(8, seed=0), nl.simulate(8, num_players=1, seed=0)
+    assert f"<td>1</td><td>{duel.win_rates()[1]:.1%}</td>" in duel._repr_html_()
+    assert f"<td>0</td><td>{solo.score.mean():.1f}</td>" in solo._repr_html_()
+    assert nl.simulate(0, seed=0)._repr_html_() == "<p>0 games, seed 0</p>"

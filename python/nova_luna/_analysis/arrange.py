@@ -8,11 +8,13 @@ from nova_luna._game.display import Display
 from nova_luna._pickles import Recipe, fields_recipe
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
+from nova_luna._values.drawn import Drawn
 from nova_luna._values.tiles import Tile
+from nova_luna._values.words import counted
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class Arrangement(Drawn):
     """What :func:`arrange` found.
 
     >>> best = nl.arrange([nl.STANDARD_DECK[1]])
@@ -24,6 +26,13 @@ class Arrangement:
     """The best display found. It has every tile, and one of them at ``(0, 0)``."""
     optimal: bool
     """Whether it is proven that no display of these tiles completes more tasks."""
+
+    def _repr_svg_(self) -> str:
+        from nova_luna._render.pieces import display_svg
+
+        proof = "the most there can be" if self.optimal else "the most that was found"
+        tasks = counted(len(self.display.completed()), "task")
+        return display_svg(self.display._board(), caption=f"{tasks}, {proof}")
 
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)

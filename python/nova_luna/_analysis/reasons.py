@@ -188,8 +188,7 @@ def _outcome(course: Course, seats: Sequence[str]) -> str:
     for player in _mover_first(course):
         discs, time = course.totals(player)
         if time:
-            verb = "" if parts else " places"
-            parts.append(f"{seats[player]}{verb} {_discs(discs)} for {time} time")
+            parts.append(f"{seats[player]} places {_discs(discs)} for {time} time")
     if end.winner is None:
         return f"{listed(parts)} up to the refill" if parts and course.draws else listed(parts)
     how = "when the tiles run out" if end.players[end.winner].discs_left else f"with {last.move}"

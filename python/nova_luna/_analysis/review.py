@@ -25,6 +25,7 @@ from nova_luna._render.review import page, picture, text
 from nova_luna._render.review.report import NAME, Report, Verdict
 from nova_luna._render.widths import fitted
 from nova_luna._values import checks
+from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import FormatError
 from nova_luna._values.moves import Move
 from nova_luna.bots import Search
@@ -102,7 +103,7 @@ def _reviewed(
     return ReviewedMove(player, line[0], best[0], loss, own, label, line, best, position)
 
 
-class Review:
+class Review(Drawn):
     """What :func:`review` returns. It prints as a report, and never changes.
 
     It keeps the game's moves and names, and nothing that tells the pile.

@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TypeAlias
 
 from nova_luna._engine import backends, cancellation, search
@@ -65,9 +65,9 @@ class Search:
 
     @property
     def _name(self) -> str:
-        if self == Search():
-            return "search"
-        return f"search({self.seconds:g} s)" if self.seconds else f"search({self.iterations or ''})"
+        changed = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
+        settings = ", ".join(f"{name}={getattr(self, name)}" for name in changed)
+        return f"search({settings})" if settings else "search"
 
     def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
         """Choose the first move of :meth:`analyze`."""
