@@ -105,7 +105,7 @@ def decode(game: Game | Position, action: SupportsIndex) -> Move:
         IllegalMoveError: The action is not in the mask.
     """
     view, action = visible.checked(game), checks.integer("action", action)
-    count = shapes.num_actions(len(view.deck))
+    count = shapes.num_actions(len(view._setup.deck))
     packed = view._engine.decode(action) if 0 <= action < count else None
     if packed is None:
         reason = "the game is over" if view.is_over else "it is not in the action mask"
@@ -120,7 +120,7 @@ def action_mask(game: Game | Position) -> NDArray[np.bool_]:
     [0, 136, 272]
     """
     view = visible.checked(game)
-    mask = np.empty(shapes.num_actions(len(view.deck)), np.bool_)
+    mask = np.empty(shapes.num_actions(len(view._setup.deck)), np.bool_)
     view._engine.action_mask(mask)
     return mask
 
@@ -136,7 +136,7 @@ def action_gains(game: Game | Position) -> NDArray[np.int8]:
     [1, 1, 1, 1, 0]
     """
     view = visible.checked(game)
-    gains = np.empty(shapes.num_actions(len(view.deck)), np.int8)
+    gains = np.empty(shapes.num_actions(len(view._setup.deck)), np.int8)
     view._engine.action_gains(gains)
     return gains
 
@@ -162,8 +162,10 @@ def observe(game: Game | Position, player: SupportsIndex) -> NDArray[np.int8]:
         SetupError: There is no such player.
     """
     view = visible.checked(game)
-    observation = np.empty(shapes.observation_size(len(view.deck)), np.int8)
-    view._engine.observe(checks.in_range("player", player, 0, view.num_players - 1), observation)
+    observation = np.empty(shapes.observation_size(len(view._setup.deck)), np.int8)
+    view._engine.observe(
+        checks.in_range("player", player, 0, view._setup.num_players - 1), observation
+    )
     return observation
 
 

@@ -75,6 +75,7 @@ def max_cells(deck_size: int) -> int:
     return 2 * deck_size
 
 
+@cache
 def num_actions(deck_size: int) -> int:
     return 3 * max_cells(deck_size) + 2
 

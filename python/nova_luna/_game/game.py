@@ -23,6 +23,10 @@ from nova_luna._values.reports import Event
 from nova_luna._values.tiles import Tile
 from nova_luna._values.words import counted
 
+_new = object.__new__
+#: The unknown fields of a game that came from no file.
+_NONE: dict[str, Any] = {}
+
 
 class Game(Visible):
     """A game in progress, with its secret pile and its history.
@@ -74,13 +78,13 @@ class Game(Visible):
         self._setup = Setup.of(num_players, discs, first_game, deck, backend, handicap)
         top = () if pile is None else top_of_pile("pile", pile, deck, unseen=deck)
         self._engine = self._setup.deal(checks.seed_or_random(seed), top)
-        self._metadata, self._unknown = {}, {}
+        self._metadata, self._unknown = {}, _NONE
 
     @classmethod
     def _of(cls, setup: Setup, engine: Engine) -> Self:
         """The game of an engine. As in any copy, a subclass's `__init__` does not run."""
-        game = object.__new__(cls)
-        game._setup, game._engine, game._metadata, game._unknown = setup, engine, {}, {}
+        game = _new(cls)
+        game._setup, game._engine, game._metadata, game._unknown = setup, engine, {}, _NONE
         return game
 
     @classmethod
@@ -202,12 +206,13 @@ class Game(Visible):
             return self._deal_and_play(as_move(move), deal)
         try:
             refusal = self._engine.play(move._packed)  # type: ignore[union-attr]
+            if not refusal:
+                return
         except AttributeError:
-            refusal = None
-        if refusal is None:
-            refusal = self._engine.play(as_move(move)._packed)
-        if refusal:
-            raise refusals.of_move(refusal, as_move(move), self._engine, self._setup.rules)
+            refusal = 0
+        move = as_move(move)
+        if refusal := refusal or self._engine.play(move._packed):
+            raise refusals.of_move(refusal, move, self._engine, self._setup.rules)
 
     def _deal_and_play(self, move: Move, deal: Iterable[Tile | int]) -> None:
         before = Game._of(self._setup, self._engine.copy())
@@ -321,7 +326,8 @@ class Game(Visible):
 
     def _with_engine(self, engine: Engine) -> Self:
         """A game of this class and set-up, with a subclass's attributes and no metadata."""
-        game = self._of(self._setup, engine)
+        game = _new(type(self))  # As `_of` does, but a search copies at every node.
+        game._setup, game._engine, game._metadata, game._unknown = self._setup, engine, {}, _NONE
         if type(self) is not Game:
             game.__setstate__(self.__getstate__())
         return game

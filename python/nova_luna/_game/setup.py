@@ -1,6 +1,7 @@
 """What a game is set up with."""
 
 from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple, TypedDict
 
 from nova_luna._engine import backends
@@ -41,18 +42,16 @@ class Setup(NamedTuple):
     ) -> "Setup":
         """The set-up that a user's arguments ask for."""
         num_players = checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
-        backend = backends.choose(backend)
-        first_game = checks.flag("first_game", first_game)
-        usual = backends.load(backend).starting_discs(num_players, first_game)
-        if first_game and discs is not None:
-            raise SetupError("discs and first_game exclude each other")
-        if usual is None:
-            raise SetupError("solo has no first game")
-        discs = usual if discs is None else checks.in_range("discs", discs, 1, MAX_DISCS)
-        if num_players == 1 and discs != usual:
-            raise SetupError(f"a solo game has {usual} discs, not {discs}")
-        deck = checks.instance("deck", deck, Deck)
-        setup = Setup(num_players, discs, deck, backend, (0,) * num_players)
+        setup = _usual(num_players, checks.flag("first_game", first_game), backends.choose(backend))
+        if discs is not None:
+            if first_game:
+                raise SetupError("discs and first_game exclude each other")
+            discs = checks.in_range("discs", discs, 1, MAX_DISCS)
+            if num_players == 1 and discs != setup.discs:
+                raise SetupError(f"a solo game has {setup.discs} discs, not {discs}")
+            setup = setup._replace(discs=discs)
+        if deck is not STANDARD_DECK:
+            setup = setup._replace(deck=checks.instance("deck", deck, Deck))
         if handicap is None:
             return setup
         return setup._replace(handicap=setup.checked_handicap(handicap, num_players, "player"))
@@ -85,6 +84,14 @@ class Setup(NamedTuple):
         """A new game, whose pile starts with the ids of `top`."""
         deck = backends.compiled(self.deck, self.backend)
         return backends.load(self.backend).Game(deck, self.discs, self.handicap, top, seed)
+
+
+@cache
+def _usual(num_players: int, first_game: bool, backend: str) -> Setup:
+    discs = backends.load(backend).starting_discs(num_players, first_game)
+    if discs is None:
+        raise SetupError("solo has no first game")
+    return Setup(num_players, discs, STANDARD_DECK, backend, (0,) * num_players)
 
 
 def top_of_pile(

@@ -97,7 +97,7 @@ class Visible(Drawn):
     @property
     def num_players(self) -> int:
         """From 1 to 4. Players are numbered from 0."""
-        return self._engine.num_players
+        return self._setup.num_players
 
     @property
     def current_player(self) -> int:

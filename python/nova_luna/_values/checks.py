@@ -34,13 +34,9 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     raise wrong_type(name, f"a {kind.__name__}", value)
 
 
-def _is_bool(value: object) -> bool:
-    # numpy's bool goes by name, so that numpy need not be imported.
-    return type(value).__name__ in ("bool", "bool_")
-
-
 def flag(name: str, value: object) -> bool:
-    if type(value) is not bool and not _is_bool(value):
+    # This name is that of numpy's bool too, and numpy need not be imported for it.
+    if type(value) is not bool and type(value).__name__ != "bool":
         raise wrong_type(name, "True or False", value)
     return bool(value)
 
@@ -49,7 +45,7 @@ def integer(name: str, value: Any) -> int:
     """A plain int, from an int of Python or numpy."""
     if type(value) is int:
         return value
-    if _is_bool(value) or not hasattr(value, "__index__"):
+    if type(value).__name__ == "bool" or not hasattr(value, "__index__"):
         raise wrong_type(name, "an integer", value)
     return operator.index(value)
 
@@ -72,7 +68,7 @@ def workers(value: object) -> int:
 
 def duration(name: str, value: object) -> float:
     """A positive number of seconds, up to about 30 years."""
-    if _is_bool(value) or not isinstance(value, numbers.Real):
+    if type(value) is bool or not isinstance(value, numbers.Real):
         raise wrong_type(name, "a number", value)
     number: Any = value
     if not 0 < number <= 1e9:

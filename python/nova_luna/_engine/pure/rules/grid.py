@@ -11,7 +11,7 @@ class Grid:
         self.free = {ORIGIN}
 
     def copy(self) -> "Grid":
-        grid = Grid()
+        grid = Grid.__new__(Grid)
         grid.tiles, grid.free = self.tiles.copy(), self.free.copy()
         return grid
 

@@ -51,7 +51,8 @@ class State:
         if self.table.is_over:
             return []
         cells = self.display().grid.free_cells()
-        moves = [id << CELL_BITS | cell for id in self.table.wheel.offer for cell in cells]
+        tiles = [id << CELL_BITS for id in self.table.wheel.offer]
+        moves = [tile | cell for tile in tiles for cell in cells]
         if other := self.table.other_move():
             moves.append(other)
         return moves

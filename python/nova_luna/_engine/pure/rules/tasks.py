@@ -6,11 +6,14 @@ task is completed when its lane is empty.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 LANE = 20
 EVERY_LANE = 1 | 1 << LANE | 1 << 2 * LANE
+FULL_LANES, CARRIES = 0xFFFF * EVERY_LANE, 0x10000 * EVERY_LANE
 
 
+@cache
 def support(color: int, count: int) -> int:
     """The dots that a support of `count` tiles of one color serves."""
     return (15 if count > 4 else (1 << count) - 1) * EVERY_LANE << 4 * color
@@ -18,7 +21,7 @@ def support(color: int, count: int) -> int:
 
 def supports(counts: Sequence[int]) -> int:
     """The dots that a support of so many tiles of each color serves."""
-    return sum([support(color, count) for color, count in enumerate(counts) if count])
+    return sum(map(support, range(4), counts))
 
 
 def of_tasks(tasks: Sequence[Sequence[int]]) -> int:
@@ -27,7 +30,7 @@ def of_tasks(tasks: Sequence[Sequence[int]]) -> int:
 
 def num_tasks(dots: int) -> int:
     """The number of tasks that have a dot. Adding to a lane carries out unless it is empty."""
-    return (dots + 0xFFFF * EVERY_LANE & 0x10000 * EVERY_LANE).bit_count()
+    return (dots + FULL_LANES & CARRIES).bit_count()
 
 
 def has_color(dots: int, color: int) -> bool:
@@ -51,4 +54,4 @@ def with_color_of(dots: int, other: int, color: int) -> int:
 
 def between(before: int, after: int) -> int:
     """The tasks that are completed on the way from some missing dots to fewer."""
-    return num_tasks(before) - num_tasks(after)
+    return 0 if before == after else num_tasks(before) - num_tasks(after)
