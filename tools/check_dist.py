@@ -23,6 +23,7 @@ from installation import (
 )
 
 INSTALLERS = ("pip", "uv")
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
 @contextmanager
@@ -122,7 +123,7 @@ class Checks:
 
     def zip_file(self, wheel: Path) -> None:
         site = Installation(self.scratch)
-        site.install("numpy", "tqdm")
+        site.install(*SETTINGS["project"]["dependencies"])
         archive, job = (shutil.copy(file, site.folder) for file in (wheel, MAIN_JOB))
         site.run(site.bin / "python", job, "python", *package_files(), PYTHONPATH=str(archive))
 
@@ -140,10 +141,9 @@ class Checks:
             site.run(site.bin / "python", program)
 
     def tests_of_the_twin(self) -> None:
-        settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
         with step("the tests, without the extension"):
             site = Installation(self.scratch, machine=self.no_rust)
-            site.install(self.pure, *settings["dependency-groups"]["test"])
+            site.install(self.pure, *SETTINGS["dependency-groups"]["test"])
             options = ["-q", "--numprocesses=auto", "--dist=worksteal", "--without-extension"]
             print(site.run(site.bin / "python", "-m", "pytest", *options, ROOT / "tests"), end="")
 

@@ -2,11 +2,13 @@
 
 import doctest
 import importlib
+import os
 import random
 import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -23,6 +25,7 @@ PAGES = [ROOT / "README.md", *sorted([*DOCS.glob("*.md"), *DOCS.glob("reference/
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 
 
 def run(examples):
@@ -82,7 +85,7 @@ def test_the_examples_in_docstrings():
 def test_the_reference_has_every_public_name():
     """Members come with their class, provided that they have a docstring."""
     text = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("reference/*.rst"))
-    listed = set(re.findall(r"\.\. (?:auto\w+|data|type):: (?:nova_luna\.)?([\w.]+)", text))
+    listed = set(re.findall(r"\.\. (?:auto\w+|data|type):: (?:\w+\.)*(\w+)", text))
     for path, _ in surface.public():
         owner, _, name = path.removeprefix("nova_luna.").rpartition(".")
         assert name in listed or owner.rpartition(".")[2] in listed, path

@@ -14,7 +14,7 @@ fn the_weights_that_ship_were_trained_by_this_code() {
         assert_eq!(
             fingerprint(recipe),
             recipe.mode.built_in().fingerprint,
-            "training no longer makes the weights for {:?}: see docs/strength.md",
+            "training no longer makes the weights for {:?}: see docs/search-internals.md",
             recipe.mode
         );
     }

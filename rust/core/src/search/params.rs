@@ -1,4 +1,5 @@
-//! The tuning numbers of the search. Keep a change only if it wins a match: see docs/strength.md.
+//! The tuning numbers of the search. Keep a change only if it wins a match:
+//! see docs/search-internals.md.
 
 use std::time::Duration;
 

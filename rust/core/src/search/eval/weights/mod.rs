@@ -18,10 +18,10 @@ const MULTIPLAYER: &[u8] = include_bytes!("multiplayer.bin");
 // Training has to compile before it can make files for new features.
 #[allow(long_running_const_eval)]
 const _: () = if option_env!("NOVA_LUNA_REFIT").is_none() {
-    assert!(Mode::Solo.accepts(SOLO), "solo.bin is damaged or stale: see docs/strength.md");
+    assert!(Mode::Solo.accepts(SOLO), "solo.bin is damaged or stale: see docs/search-internals.md");
     assert!(
         Mode::Multiplayer.accepts(MULTIPLAYER),
-        "multiplayer.bin is damaged or stale: see docs/strength.md"
+        "multiplayer.bin is damaged or stale: see docs/search-internals.md"
     );
 };
 
