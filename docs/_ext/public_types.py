@@ -15,7 +15,7 @@ ALIASES = {
     rf"{_NAME}ndarray\[tuple\[[^]]*\], {_NAME}dtype\[({_NAME})\]\]": r"NDArray[\1]",
     rf": {_NAME}Unpack\[{_NAME}SetupArgs\]": "",
     rf"{_NAME}Buffer \| .*?_NestedSequence\[complex \| bytes \| str\]": "ArrayLike",
-    r"~?nova_luna\._arrays\.Scalar": "~numpy.generic",
+    r"~threading\.Event": "threading.Event",
     rf"{_NAME}Scalar": "~numpy.generic",
     r"nova_luna\.encoding\.Features": "nova_luna.Features",
     r"nova_luna\._[\w.]*\.(?=[A-Z])": "nova_luna.",

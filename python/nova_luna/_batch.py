@@ -306,6 +306,10 @@ class Batch:
 
         Its randomness follows from the row's seed and the number of moves, as in
         :func:`simulate`. So asking twice gives the same actions.
+
+        Raises:
+            SetupError: The name is no bot's.
+            IllegalMoveError: The bot chose an illegal move.
         """
         bot, actions = referee.checked(bot), np.empty(len(self), np.int64)
         with self._lock:

@@ -47,17 +47,20 @@ class Features(NamedTuple):
     >>> states, moves, row, action = nl.Batch(2, seed=0).features()
     >>> row.tolist(), action.tolist()
     ([0, 0, 0, 1, 1, 1], [0, 136, 272, 0, 136, 272])
+
+    Attributes:
+        states: A ``float32`` row for each game, with the columns of
+            :data:`~nova_luna.encoding.STATE_FEATURES`.
+        moves: A ``float32`` row for each legal action, by game and then by action, with the columns
+            of :data:`~nova_luna.encoding.MOVE_FEATURES`. A finished game has none.
+        row: The game that each row of ``moves`` belongs to.
+        action: The action that each row of ``moves`` describes.
     """
 
     states: NDArray[np.float32]
-    """A row for each game, with the columns of :data:`~nova_luna.encoding.STATE_FEATURES`."""
     moves: NDArray[np.float32]
-    """A row for each legal action, by game and then by action, with the columns of
-    :data:`~nova_luna.encoding.MOVE_FEATURES`. A finished game has none."""
     row: NDArray[np.int64]
-    """The game that each row of ``moves`` belongs to."""
     action: NDArray[np.int64]
-    """The action that each row of ``moves`` describes."""
 
     @staticmethod
     def _of(engine: BatchEngine) -> "Features":
@@ -86,6 +89,7 @@ def encode(game: Game | Position, move: Move | str) -> int:
 
     Raises:
         IllegalMoveError: The rules refuse the move.
+        FormatError: The text is no move at all.
     """
     view, move = visible.checked(game), as_move(move)
     engine = view._engine.copy()

@@ -23,8 +23,8 @@ def table(*tiles, **setup):
 def test_discs_and_time():
     assert described(table(18, 5, 11), "11@1,0", "18@1,0") == (
         "18@1,0 is better than 11@1,0. It places 1 disc at once, costs 1 instead of 4 and lets Ada "
-        "move again. With 18@1,0, Ada places 1 disc for 1 time. "
-        "With 11@1,0, Ada places no disc for 4 time."
+        "move again. With 18@1,0, Ada spends 1 time on 1 disc. "
+        "With 11@1,0, Ada spends 4 time on no disc."
     )
 
 
@@ -32,7 +32,7 @@ def test_what_a_move_leaves_to_another():
     words = described(table(18, 5, 11, discs=1), "5@1,0 18@2,0", "18@1,0", loss=1)
     assert words.startswith("18@1,0 wins by force, and 5@1,0 loses. ")
     assert "5@1,0 leaves tile 18 to Ben, who places 1 disc with it." in words
-    assert words.endswith("Ben places 1 disc for 1 time, and Ben wins with 18@2,0.")
+    assert words.endswith("Ben spends 1 time on 1 disc, and Ben wins with 18@2,0.")
 
 
 def test_a_refill_tells_the_odds_and_not_the_tiles():

@@ -47,6 +47,13 @@ def test_bots_with_settings_and_a_handicap():
     assert (fields["names"], fields["elo"]) == (list(result.names), result.elo().tolist())
 
 
+def test_a_forfeit_tells_its_reason_and_a_log_keeps_the_time_limit(tmp_path):
+    line = ["match", "run:./nope", "greedy", "--deals", 1, "--forfeit", "--log", "log"]
+    assert "./nope cannot start" in command(*line, cwd=tmp_path).stdout
+    assert "./nope cannot start" in command("show", "log", "--game", 1, cwd=tmp_path).stdout
+    assert "other bots, " in command(*line, "--move-seconds", 9, cwd=tmp_path).stderr
+
+
 def test_forfeits_and_a_log(tmp_path):
     line = ["greedy", "mine:broken", "--forfeit", "--log", "log"]
     seed = summary(*line, "--deals", 1)["seed"]

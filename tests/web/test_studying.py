@@ -104,7 +104,7 @@ def test_a_link_opens_unless_it_is_cut(board):
     position = played(nl.Game(3, seed=7), 9).position()
     link = f"/positions/{position.to_code()}"
     assert (
-        position.to_svg(names=[f"Player {n}" for n in (1, 2, 3)], labels=False)
+        position.to_svg(names=[f"Player {n}" for n in range(3)], labels=False)
         in board.get(link).text
     )
     cut = board.get(link[:-1])

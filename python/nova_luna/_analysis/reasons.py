@@ -176,7 +176,7 @@ def _prospects(played: Course, best: Course, seats: Sequence[str]) -> Iterator[s
         more, fewer = good.nearly_done(player), bad.nearly_done(player)
         if more - fewer >= (1 if player == best.mover else 2):
             tasks = f"{counted(more, 'task')} with only one dot missing, against {fewer or 'none'}"
-            yield f"the line of {good.name} leaves {seats[player]} {tasks}"
+            yield f"after the line of {good.name}, {seats[player]} has {tasks}"
 
 
 def _outcome(course: Course, seats: Sequence[str]) -> str:
@@ -188,7 +188,7 @@ def _outcome(course: Course, seats: Sequence[str]) -> str:
     for player in _mover_first(course):
         discs, time = course.totals(player)
         if time:
-            parts.append(f"{seats[player]} places {_discs(discs)} for {time} time")
+            parts.append(f"{seats[player]} spends {time} time on {_discs(discs)}")
     if end.winner is None:
         return f"{listed(parts)} up to the refill" if parts and course.draws else listed(parts)
     how = "when the tiles run out" if end.players[end.winner].discs_left else f"with {last.move}"

@@ -26,14 +26,18 @@ def run(options: argparse.Namespace) -> None:
     table, seed = sources.table(options.file, options), checks.seed_or_random(options.seed)
     top = checks.in_range("--top", options.top, 1, 1000)
     search = Search(iterations=options.iterations, seconds=options.seconds)
-    ratings = search.rate(table, random.Random(seed))[:top]
+    ratings = search.rate(table, random.Random(seed))
     if options.json:
-        rows = [rating.to_dict() for rating in ratings]
+        rows = [rating.to_dict() for rating in ratings[:top]]
         print(json.dumps({"player": table.current_player, "seed": str(seed), "moves": rows}))
         return
     style = output.style()
     print(*text.summary(table._scene(), style), sep="\n")
+    # Placements that a turn or a mirror makes equal have one value, and get one line.
+    distinct: dict[tuple[object, float], Rating] = {}
     for rating in ratings:
+        distinct.setdefault((getattr(rating.move, "tile_id", None), rating.value), rating)
+    for rating in list(distinct.values())[:top]:
         print(*lines.wrap(advice(rating, table.num_players), style.width), sep="\n")
 
 

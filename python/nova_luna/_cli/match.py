@@ -48,6 +48,8 @@ def run(options: argparse.Namespace) -> None:
             print(json.dumps(_summary(match, options.bots)))
         else:
             print(match.result() or f"0 deals, seed {match.tournament.seed}")
+            for name, reason in match.reasons.items():
+                print(f"\nA forfeit of {name}: {reason}")
 
 
 def _summary(match: "Match", typed: list[str]) -> dict[str, Any]:

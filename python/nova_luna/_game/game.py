@@ -98,6 +98,9 @@ class Game(Visible):
         >>> position = nl.Game(seed=7).position()
         >>> nl.Game.from_position(position, seed=1).position() == position
         True
+
+        Raises:
+            SetupError: The seed is out of range.
         """
         setup = checks.instance("position", position, Position)._setup
         setup, seed = setup._replace(backend=backends.choose(backend)), checks.seed_or_random(seed)
@@ -110,7 +113,7 @@ class Game(Visible):
     def seed(self) -> int | None:
         """The seed that shuffled the pile. **It is a secret**, since it tells the pile.
 
-        It is ``None`` after ``deal`` and in a copy from :meth:`determinize`.
+        It is ``None`` after ``play(..., deal=...)``, and in a copy from :meth:`determinize`.
         """
         return self._engine.seed
 
@@ -361,6 +364,9 @@ class Game(Visible):
         >>> guess = game.determinize(1)
         >>> guess.position() == game.position(), guess.seed
         (True, None)
+
+        Raises:
+            SetupError: The seed is out of range.
         """
         seed, engine = checks.in_range("seed", seed, 0, checks.MAX_SEED), self._engine.copy()
         engine.determinize(seed)
@@ -371,6 +377,9 @@ class Game(Visible):
 
         Args:
             names: As for :meth:`to_svg`.
+
+        Raises:
+            SetupError: There is not one name for each player.
         """
         return self._replay_page("Nova Luna", names)
 

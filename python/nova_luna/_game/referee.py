@@ -68,7 +68,10 @@ def bits(rng: random.Random | None) -> int:
 def checked(bot: AnyBot) -> AnyBot:
     if isinstance(bot, str):
         if bot not in bots.NAMES:
-            raise SetupError(f"{checks.shown(bot)} is no bot; the names are {bots.LISTED}")
+            others = "bots.get reads settings, modules and programs"
+            raise SetupError(
+                f"{checks.shown(bot)} is no bot; the names are {bots.LISTED}. {others}"
+            )
         if bots.searches(bot):
             backends.rust()
     elif isinstance(bot, type):

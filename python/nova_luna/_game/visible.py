@@ -59,6 +59,7 @@ class Visible(Drawn):
 
         Raises:
             IllegalMoveError: The rules refuse the move.
+            FormatError: The text is no move at all.
         """
         move = as_move(move)
         refusal, tasks = self._engine.preview(move._packed)
@@ -77,6 +78,7 @@ class Visible(Drawn):
 
         Raises:
             IllegalMoveError: The rules refuse the move.
+            FormatError: The text is no move at all.
         """
         move, engine = as_move(move), self._engine.copy()
         self._require_legal(move, engine)

@@ -12,6 +12,7 @@ from nova_luna._formats.document import Field, located
 from nova_luna._game.game import Game
 from nova_luna._runs.tournament import LOG_VERSION, Tournament, outcome
 from nova_luna._values.errors import FormatError, SetupError
+from nova_luna._values.words import printable
 
 _START = b'{"format":"nova-luna-game"'
 
@@ -75,10 +76,11 @@ def _number(game: Game, tournament: Tournament, place: str) -> int:
     seating = seated.index(found["names"]) if found.get("names") in seated else 0
     number, setup = deal * len(seatings) + seating, tournament.run(seating).setup
     own = tournament.metadata(number)
+    bots = printable(json.dumps(found["match"].get("bots")))[:500]
     differences = {
         f"the seed {found['match']['seed']}": found["match"]["seed"] != str(tournament.seed),
         "another set-up": game._setup._replace(backend=setup.backend) != setup,
-        "other bots": any(found.get(name) != value for name, value in own.items()),
+        f"other bots, {bots}": any(found.get(name) != value for name, value in own.items()),
         "another deal": deal < 0 or game.seed != rng.output(tournament.seed, deal),
         "a game that is not over": not game.is_over,
     }

@@ -62,6 +62,7 @@ def match(
         SetupError: An argument is out of range, the bots do not fit the seats, a solo match is to
             have forfeits, or the log is that of another match.
         FormatError: The file is no log. It is left as it is.
+        OSError: The log cannot be read or written.
         IllegalMoveError: A bot played an illegal move.
     """
     games = Match(bots, deals, num_players, seed, forfeit, log, setup)
@@ -97,6 +98,8 @@ class Match:
             for number in filter(range(len(self._outcomes)).__contains__, logged):
                 self._outcomes[number] = logged[number]
         self.tournament, self._log = tournament, log
+        #: For the name of each bot that forfeited in this call, one of its reasons.
+        self.reasons: dict[str, str] = {}
 
     def play(self, workers: int | None, executor: Executor | None, progress: Progress) -> None:
         """Plays the games that are missing."""
@@ -117,7 +120,8 @@ class Match:
                 schedule.play(self.tournament, missing, collect, workers, executor)
 
     def _add(self, seatings: list[Played], file: BinaryIO | None) -> None:
-        for numbers, outcomes, lines in seatings:
+        for numbers, outcomes, lines, reasons in seatings:
+            self.reasons = reasons | self.reasons
             self._outcomes[numbers.start : numbers.stop : numbers.step] = outcomes
             if file:
                 file.write("".join(f"{line}\n" for line in lines).encode())

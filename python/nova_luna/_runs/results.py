@@ -95,22 +95,24 @@ class Results:
 
     @property
     def owner(self) -> NDArray[np.int8] | None:
-        """With ``owners=True``: the seat that took each tile, by ascending id, or -1."""
+        """The seat that took each tile, by ascending id, or -1. It needs ``owners=True``."""
         return self._arrays.get("owner")
 
     @property
     def completed(self) -> NDArray[np.bool_] | None:
-        """With ``record=True``: whether each task of each tile, by ascending id, is completed at
-        the end, in the shape ``(games, tiles, 3)``."""
+        """Whether each task of each tile, by ascending id, is completed at the end.
+
+        It has the shape ``(games, tiles, 3)``, and needs ``record=True``.
+        """
         return self._arrays.get("completed")
 
     @property
     def moves(self) -> dict[str, NDArray[np.int64]] | None:
-        """With ``record=True``: flat arrays with a row for each move, in the order played.
+        """Flat arrays with a row for each move, in the order played. They need ``record=True``.
 
         They are ``game`` (its number), ``player``, ``kind`` (0 place, 1 refill, 2 end-phase),
-        ``tile``, ``x``, ``y``, ``discs_placed``, and ``offer_0`` to ``offer_2`` before the move. No
-        tile is 0.
+        ``tile``, ``x``, ``y``, ``discs_placed``, and ``offer_0`` to ``offer_2`` before the move.
+        A 0 stands for no tile.
         """
         if self.completed is None:
             return None
@@ -179,7 +181,8 @@ class Results:
         """
         row = checks.integer("the row", i)
         if not 0 <= row < len(self):
-            raise SetupError(f"there is no row {checks.shown(row)} among {len(self)} games")
+            hint = f"; row 0 is game {self._first}" if self._first else ""
+            raise SetupError(f"there is no row {checks.shown(row)} among {len(self)} games{hint}")
         game = self._from_moves(row) if self._moves else self._from_bots(row)
         setup, names = self._run.setup, self._arrays.keys() - {"completed"}
         end = shapes.empty_columns(names, 1, setup.num_players, len(setup.deck))

@@ -173,7 +173,12 @@ class MatchResult:
         standings += [[cells[bot] for _, cells in columns] for bot in order]
         if is_solo or len(order) < 3 or not (ahead := self._ahead):
             return [standings]
-        crosstable = [["games ahead of", *(str(place + 1) for place in range(len(order)))]]
+        crosstable = [
+            [
+                "wins against" if self.num_players == 2 else "finished ahead of",
+                *(str(place + 1) for place in range(len(order))),
+            ]
+        ]
         for place, bot in enumerate(order, 1):
             counts = ["" if other == bot else f"{ahead[bot][other]:,}" for other in order]
             crosstable.append([f"{place} {self.names[bot]}", *counts])

@@ -20,6 +20,7 @@ from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_BOTS, MAX_PLAYERS
 from nova_luna._values.words import printable
+from nova_luna.bots import Program
 
 #: The version of what a logged game has in its metadata.
 LOG_VERSION = 1
@@ -33,6 +34,8 @@ class Played(NamedTuple):
     outcomes: NDArray[np.int16]
     #: Each as a line for the log, if there is one.
     lines: list[str]
+    #: For the name of each bot that forfeited, one of its reasons.
+    reasons: dict[str, str]
 
 
 def outcome(game: Game) -> list[int]:
@@ -116,7 +119,16 @@ class Tournament:
             replay = Results._of(run, first, columns, moves)
             games = [replay._from_moves(row) for row in range(len(deals) if moves else 0)]
         logged = zip(numbers, games, strict=True) if self.is_logged else ()
-        return Played(numbers, outcomes, [self._line(number, game) for number, game in logged])
+        lines, seated = (
+            [self._line(number, game) for number, game in logged],
+            self.seatings[seating],
+        )
+        reasons = {
+            self.names[seated[game.resigned]]: game.metadata["forfeit"]
+            for game in games
+            if game.resigned is not None
+        }
+        return Played(numbers, outcomes, lines, reasons)
 
     def _line(self, number: int, game: Game) -> str:
         game.metadata = self.metadata(number) | game.metadata
@@ -126,14 +138,17 @@ class Tournament:
         """What a log tells of a game, and by which it is known to belong to this match."""
         deal, seating = divmod(number, len(self.seatings))
         entrants = zip(self.names, self.bots, self.handicap, strict=True)
-        bots = [
-            {"name": name, "bot": referee.name(bot), "handicap": h} for name, bot, h in entrants
-        ]
+        bots = [{"name": name, "bot": _spelled(bot), "handicap": h} for name, bot, h in entrants]
         return {
             "names": [self.names[bot] for bot in self.seatings[seating]],
             "deal": deal,
             "match": {"version": LOG_VERSION, "seed": str(self.seed), "bots": bots},
         }
+
+
+def _spelled(bot: AnyBot) -> str:
+    """A program with more time for a move is another bot."""
+    return repr(bot) if isinstance(bot, Program) else referee.name(bot)
 
 
 def _play_or_forfeit(run: Run, deal: int) -> Game:

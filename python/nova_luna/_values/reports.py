@@ -15,25 +15,27 @@ from nova_luna._values.words import counted, player_name
 
 
 class Ending(StrEnum):
-    """What decided a game.
+    """What decided a game. Each member equals its name in lower case.
 
     >>> game = nl.simulate(1, bots="greedy", seed=0).game(0)
     >>> game.ending, game.ending == "last_disc"
     (<Ending.LAST_DISC: 'last_disc'>, True)
+
+    Attributes:
+        LAST_DISC: A player placed their last disc.
+        FEWEST_DISCS: The tiles ran out, and one player had the fewest discs left.
+        TIE_BREAK: The tiles ran out, and of those with the fewest discs left, the next to move won.
+        OUT_OF_TILES: The tiles of a solo game ran out.
+        RESIGNED: A player resigned.
     """
 
     __module__ = "nova_luna"
 
     LAST_DISC = "last_disc"
-    """A player placed their last disc."""
     FEWEST_DISCS = "fewest_discs"
-    """The tiles ran out, and one player had the fewest discs left."""
     TIE_BREAK = "tie_break"
-    """The tiles ran out, and of those with the fewest discs left, the next to move won."""
     OUT_OF_TILES = "out_of_tiles"
-    """The tiles of a solo game ran out."""
     RESIGNED = "resigned"
-    """A player resigned."""
 
 
 #: By the protocol's numbers.

@@ -32,7 +32,7 @@ def new_game(form: MultiDict[str, str], pile: list[int] | None = None) -> nl.Gam
             abort(400, f"Choose a person or a level for {name or 'each seat'}.")
         if searches.level(kind) > searches.highest_level():
             abort(501, searches.NEEDS_RUST)
-        name = name or (f"Player {len(names) + 1}" if kind == "person" else KINDS[kind])
+        name = name or (f"Player {len(names)}" if kind == "person" else KINDS[kind])
         names.append(f"{name} ({len(names) + 1})" if name in names else name)
         kinds.append(kind)
         handicap.append(form.get(f"handicap{row}", 0, int))

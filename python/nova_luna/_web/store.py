@@ -47,7 +47,7 @@ def without_secrets(game: nl.Game) -> nl.Game:
         names = [""] * game.num_players
     copy.metadata["names"] = [
         str(name)[:MAX_NAME].encode(errors="replace").decode() or f"Player {number}"
-        for number, name in enumerate(names, 1)
+        for number, name in enumerate(names)
     ]
     return copy
 

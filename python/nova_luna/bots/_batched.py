@@ -37,13 +37,16 @@ class Batched:
     ...     return (batch.action_gains() + batch.action_mask()).argmax(axis=1)
     >>> nl.match([nl.bots.Batched(most_tasks), "random"], 100, seed=0).win_rates().tolist()
     [1.0, 0.0]
+
+    Args:
+        function: It takes a :class:`~nova_luna.Batch` and a ``uint64`` seed for each row, and
+            returns an action for each row. The rows are determinized copies in which the bot is to
+            move, so it may step them as it likes.
     """
 
     __module__ = "nova_luna.bots"
 
     function: Function
-    """Takes a batch and a seed for each row, and returns an action for each row. The rows are
-    determinized copies in which the bot is to move, so it may step them as it likes."""
 
     def __post_init__(self) -> None:
         if not callable(self.function):

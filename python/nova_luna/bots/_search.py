@@ -38,6 +38,12 @@ class Search:
     >>> game.play(nl.bots.Search(iterations=1000)(game, random.Random(0)))
     >>> game.play(nl.bots.Search(seconds=0.01, workers=2)(game))
 
+    Args:
+        iterations: The work for each move. The same ``rng`` then gives the same move, with any
+            ``workers``.
+        seconds: The time for each move.
+        workers: The number of threads, from 1 to 1024.
+
     Raises:
         SetupError: A budget is not above zero, or both are given.
         BackendError: The Rust extension is missing.
@@ -46,11 +52,8 @@ class Search:
     __module__ = "nova_luna.bots"
 
     iterations: int | None = None
-    """The work for each move. The same ``rng`` then gives the same move, with any ``workers``."""
     seconds: float | None = None
-    """The time for each move."""
     workers: int = 1
-    """The number of threads, from 1 to 1024."""
 
     def __post_init__(self) -> None:
         if self.iterations is not None:

@@ -59,6 +59,9 @@ class Level:
     >>> game = nl.Game(seed=7)
     >>> game.play(nl.bots.Level(n=2)(game))
 
+    Args:
+        n: From 1 to 10.
+
     Raises:
         SetupError: The level is not from 1 to 10.
         BackendError: The level needs the Rust extension, which is missing.
@@ -67,7 +70,6 @@ class Level:
     __module__ = "nova_luna.bots"
 
     n: int
-    """From 1 to 10."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "n", checks.in_range("the level", self.n, 1, len(bots.LEVELS)))

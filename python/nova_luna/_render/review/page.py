@@ -102,7 +102,7 @@ def _verdict(report: Report, verdict: Verdict) -> str:
 
 def _line(report: Report, name: str, events: Sequence[Event]) -> str:
     def item(event: Event) -> str:
-        who = "" if report.is_solo else f"{escape(report.name(event.player))} "
+        who = "" if report.is_solo else f"{escape(report.name(event.player))}: "
         discs = f" ({counted(event.discs_placed, 'disc')})" if event.discs_placed else ""
         return (
             f'<span style="--seat:{picture.COLORS[event.player]}">{who}{event.move}{discs}</span>'
