@@ -19,8 +19,8 @@ def fitted(text: str, width: float) -> str:
 
 
 def _width(letter: str) -> float:
-    if wcwidth.width(letter) > 1:
-        return 1.4
-    if letter in "mwMW%@" or letter >= "\u0370":  # Latin letters end there.
+    if letter >= "\u0370":  # Latin letters end there.
+        return 1.4 if wcwidth.width(letter) > 1 else 1.3
+    if letter in "mwMW%@":
         return 1.1
     return 0.85 if letter.isupper() else 0.7
