@@ -93,4 +93,4 @@ if action < 0:
     game.play(17)  # type: ignore[arg-type]
     game.play_out(numbers)  # type: ignore[arg-type]
     nl.simulate(1, bots=numbers)  # type: ignore[arg-type]
-    nl.envs.pettingzoo_env().stepp(0)  # type: ignore[attr-defined]
+    nl.envs.pettingzoo_env().step("5@0,0")  # type: ignore[arg-type]
