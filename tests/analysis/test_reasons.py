@@ -55,7 +55,7 @@ def test_a_blocked_task():
 
 def test_the_best_move_and_bad_names():
     words = described(table(18, 5, 11), "18@1,0", "18@1,0", loss=0)
-    assert words.startswith("The search finds nothing better than 18@1,0. With 18@1,0, Ada places")
+    assert words.startswith("The search finds nothing better than 18@1,0. With 18@1,0, Ada spends")
     move = nl.ReviewedMove(
         0, nl.REFILL, nl.REFILL, 0, 0, None, (nl.REFILL,), (nl.REFILL,), table(5)
     )

@@ -303,7 +303,7 @@ def test_the_page_shows_the_better_move_in_the_position_before():
     words = " ".join(Page(page).texts)
     assert "Blunder: it loses 100%, and takes the chance from 100% to 0%." in words
     assert review.moves[0].describe(names) in words
-    assert re.search(r"Played +Ada 5@1,0 +Ben 18@2,0 \(1 disc\) +Better +Ada 18@", words)
+    assert re.search(r"Played +Ada: 5@1,0 +Ben: 18@2,0 \(1 disc\) +Better +Ada: 18@", words)
     cells = [cell for key, cell in Page(page).attributes if key == "data-on"]
     assert cells == [f"{best.x},{best.y}", "1,0", "2,0"]
 

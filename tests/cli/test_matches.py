@@ -60,7 +60,7 @@ def test_forfeits_and_a_log(tmp_path):
     fields = summary(*line, "--deals", 2)
     assert (fields["seed"], fields["forfeits"], fields["win_rates"]) == (seed, [0, 4], [1, 0])
     games = list(map(nl.Game.from_json, (tmp_path / "log").read_text().splitlines()))
-    assert output("show", "log", "--game", 4) == f"{games[3]}\n"
+    assert output("show", "log", "--game", 4) == f"{games[3]}\n\nForfeited: ValueError: no idea\n"
     assert "there is no game 5; it has 4 games" in command("show", "log", "--game", 5).stderr
     done = command("match", "greedy", "other:broken", *line[2:])
     assert (done.returncode, done.stdout) == (2, "")
