@@ -27,7 +27,7 @@ game = nl.Game.from_position(nl.Position.from_json(position.to_json()), seed=1, 
 moves: list[nl.Move] = [nl.Place(4, 0, 0), nl.REFILL, nl.END_PHASE, nl.parse_move("5@0,0")]
 for move in filter(game.is_legal, moves):
     assert_type(game.preview(move), list[tuple[int, int]])
-    game.play(move, deal=[7])
+    game.play(move, deal=range(7, 7 + game.num_draws(move)))
     assert_type(game.undo(), nl.Move)
 game.determinize(3).copy().save("game.json")
 game = nl.Game.from_json(nl.Game.load("game.json").to_json())
