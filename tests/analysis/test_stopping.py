@@ -31,16 +31,15 @@ def test_deepen_ends_with_what_rate_gives(players):
     assert {each.move for each in first} == {each.move for each in last}
 
 
-@pytest.mark.parametrize(
-    "search", [Search(iterations=1), Search(seconds=1e-9), Search(seconds=0.02)]
-)
-def test_every_budget_gives_a_list(search):
-    assert {len(ratings) for ratings in search.deepen(nl.Game(seed=7))} == {3}
+@pytest.mark.parametrize("budget", [{"iterations": 1}, {"seconds": 1e-9}, {"seconds": 0.02}])
+def test_every_budget_gives_a_list(budget):
+    assert {len(ratings) for ratings in Search(**budget).deepen(nl.Game(seed=7))} == {3}
 
 
 @pytest.mark.parametrize("players", [1, 2])
-@pytest.mark.parametrize("search", [Search(seconds=1e6, workers=2), Search(iterations=2**64 - 1)])
-def test_stop_ends_an_endless_search(players, search):
+@pytest.mark.parametrize("budget", [{"seconds": 1e6, "workers": 2}, {"iterations": 2**64 - 1}])
+def test_stop_ends_an_endless_search(players, budget):
+    search = Search(**budget)
     game, stop = played(nl.Game(players, seed=1), 4), stop_after(0.03)
     for _ in "while it runs", "beforehand":
         ratings = search.rate(game, stop=stop)
