@@ -144,15 +144,16 @@ def test_a_batch_heeds_its_workers_and_the_cores_that_it_has_now():
         pytest.skip("needs two cores")
     done = python(
         "import os, time, nova_luna as nl\n"
-        "def uses_threads(batch):\n"
+        "def uses_threads(batch, calls):\n"
         "    time.sleep(0.05)\n"
         "    others = lambda: time.process_time() - time.thread_time()\n"
-        "    before = others(); [batch.bot_actions('greedy') for _ in range(100)]\n"
-        "    return others() - before > 0.001\n"
+        "    before, work = others(), (batch.bot_actions('greedy') for _ in range(calls))\n"
+        "    return any(others() - before > 0.001 for _ in work)\n"
         "cores, batch = os.sched_getaffinity(0), nl.Batch(4000)\n"
-        "for allowed in {min(cores)}, cores, {min(cores)}, cores:\n"
-        "    os.sched_setaffinity(0, allowed); print(uses_threads(batch))\n"
-        "print(uses_threads(nl.Batch(4000, workers=1).copy()))",
+        # No call waits for a helper, so on a busy machine it may miss many of them.
+        "for allowed, calls in 2 * [({min(cores)}, 100), (cores, 50_000)]:\n"
+        "    os.sched_setaffinity(0, allowed); print(uses_threads(batch, calls))\n"
+        "print(uses_threads(nl.Batch(4000, workers=1).copy(), 100))",
         NOVA_LUNA_BACKEND="rust",
         OPENBLAS_NUM_THREADS="1",
     )
