@@ -8,7 +8,7 @@ from sphinx.domains.python import PyAttribute, PyProperty
 
 _NAME = r"~?[\w.]*"
 ALIASES = {
-    rf"{_NAME}Place \| {_NAME}_OtherMove": "~nova_luna.Move",
+    rf"{_NAME}Place \| {_NAME}SpecialMove": "~nova_luna.Move",
     rf"{_NAME}Callable\[\[{_NAME}Game, {_NAME}Random\], {_NAME}Move \| str\]": (
         "~nova_luna.bots.Bot"
     ),

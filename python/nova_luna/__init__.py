@@ -15,7 +15,7 @@ from nova_luna._values.errors import (
     NovaLunaError,
     SetupError,
 )
-from nova_luna._values.moves import END_PHASE, REFILL, Move, Place, parse_move
+from nova_luna._values.moves import END_PHASE, REFILL, Move, Place, SpecialMove, parse_move
 from nova_luna._values.reports import Ending, Event, Rating, TaskStatus
 from nova_luna._values.tiles import Color, Task, Tile
 
@@ -49,6 +49,7 @@ __all__ = [
     "Review",
     "ReviewedMove",
     "SetupError",
+    "SpecialMove",
     "Task",
     "TaskStatus",
     "Tile",

@@ -107,3 +107,39 @@ def test_the_json_spares_a_client_the_rules():
     assert (fields["completed"], fields["discs_left"]) == ([[[14, 1]], []], [19, 20])
     assert fields["legal_moves"][::6] == ["4@0,-1", "refill"]
     assert fields["deck"][3] == {"id": 4, "color": "turquoise", "cost": 3, "tasks": ["BYY"]}
+
+
+@given(games())
+def test_after_follows_a_game_move_by_move(game):
+    positions = game.positions()
+    for before, event, after in zip(positions, game.events(), positions[1:], strict=False):
+        assert before.after(event.move, deal=event.drawn or None) == after
+    assert positions == game.positions()
+
+
+def test_after_never_makes_up_a_draw():
+    position = nl.Position([row(4), {}], wheel(1), 0)
+    for move, needed in ("refill", 10), ("1@0,0", 11):
+        with pytest.raises(nl.IllegalMoveError, match=f"draws {needed} tiles, but deal lists none"):
+            position.after(move)
+    with pytest.raises(nl.IllegalMoveError, match="but deal lists 2"):
+        position.after("refill", deal=[2, 3])
+    with pytest.raises(nl.IllegalMoveError, match="tile 4 is not in the pile"):
+        position.after("refill", deal=range(2, 12))
+    with pytest.raises(nl.IllegalMoveError, match="not on offer"):
+        position.after("2@0,0")
+    # Spare tiles leave no trace.
+    spare = position.after("refill", deal=range(68, 40, -1))
+    assert spare.to_json() == position.after("refill", deal=range(68, 58, -1)).to_json()
+
+
+@given(games())
+def test_to_dict_holds_the_json_and_belongs_to_the_caller(game):
+    position = game.position()
+    text, fields = position.to_json(), position.to_dict()
+    assert repr(fields) == repr(json.loads(text))
+    fields["deck"][0]["tasks"].append("R")
+    fields["deck"][0].clear()
+    fields["deck"].clear()
+    fields["offer"].append(0)
+    assert (position.to_json(), position.to_dict()) == (text, json.loads(text))

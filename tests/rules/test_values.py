@@ -149,3 +149,26 @@ BIG = 10**5000
 def test_bad_values(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("move", [nl.REFILL, nl.END_PHASE])
+def test_a_special_move_says_why_it_has_no_tile(move):
+    assert type(move) is nl.SpecialMove
+    for name in "tile_id", "x", "y":
+        with pytest.raises(AttributeError, match=rf"{move!r} has no {name}.*nova_luna\.Place"):
+            getattr(move, name)
+    assert not hasattr(move, "other")
+
+
+def test_the_columns_of_a_deck_join_with_the_moves_of_a_run():
+    import pandas as pd
+    import polars as pl
+
+    deck = nl.Deck([nl.Tile(7, nl.Color.RED, 2), nl.Tile(3, nl.Color.BLUE, 5, ["TTR", "Y"])])
+    assert pl.DataFrame(deck.columns()).rows() == [
+        (3, "blue", 5, 2, "TTR", "Y", ""),
+        (7, "red", 2, 0, "", "", ""),
+    ]
+    results = nl.simulate(2, seed=0, record=True)
+    moves = pd.DataFrame(results.moves).merge(pd.DataFrame(nl.STANDARD_DECK.columns()), on="tile")
+    assert moves.groupby(["game", "player"]).cost.sum().tolist() == results.time.ravel().tolist()

@@ -14,6 +14,7 @@ from nova_luna._values import checks
 from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_PLAYERS, SLOTS
+from nova_luna._values.moves import Move, as_move
 from nova_luna._values.tiles import Tile, require_distinct
 
 
@@ -95,6 +96,41 @@ class Position(Visible):
         position = cls.__new__(cls)
         position._setup, position._engine = setup, engine.position()
         return position
+
+    def after(self, move: Move | str, *, deal: Iterable[Tile | int] | None = None) -> Self:
+        """Return the position after a legal move. This position does not change.
+
+        >>> position = nl.Game(seed=7).position()
+        >>> position.after("5@0,0").current_player, position.current_player
+        (1, 0)
+
+        Args:
+            move: A move, or its notation.
+            deal: The tiles that the move draws, or their ids, in the order they are drawn. A
+                position does not know the order of the pile, so a move that refills the wheel
+                needs at least :meth:`num_draws` of them.
+
+        Raises:
+            IllegalMoveError: The move is illegal, or ``deal`` has too few tiles, repeats a tile
+                or lists one that is not in the pile.
+            FormatError: The text is not valid move notation.
+        """
+        engine = self._engine_after(as_move(move), () if deal is None else deal)
+        return self._of(self._setup, engine)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what :meth:`to_json` holds, as new dicts, lists and other plain values.
+
+        >>> fields = nl.Game(seed=7).position().to_dict()
+        >>> fields["offer"], fields["legal_moves"]
+        ([24, 5, 11], ['24@0,0', '5@0,0', '11@0,0'])
+        """
+        from nova_luna._formats import positions
+
+        fields = positions.write(self._engine, self.deck)
+        # The tiles are cached between calls, and the caller may change what it gets.
+        fields["deck"] = [tile | {"tasks": tile["tasks"].copy()} for tile in fields["deck"]]
+        return fields
 
     def to_json(self) -> str:
         """The position as versioned JSON, which is safe to send to the players.

@@ -1,8 +1,9 @@
 """What a game is set up with."""
 
-from collections.abc import Container, Iterable, Sequence
-from functools import cache
-from typing import NamedTuple, TypedDict
+import inspect
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cache, wraps
+from typing import Any, NamedTuple, TypedDict, TypeVar, cast
 
 from nova_luna._engine import backends
 from nova_luna._engine.protocol import Backend, Engine
@@ -11,6 +12,8 @@ from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_DISCS, MAX_PLAYERS, MAX_TILES
 from nova_luna._values.tiles import Tile, require_distinct
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class SetupArgs(TypedDict, total=False):
@@ -92,6 +95,29 @@ def _usual(num_players: int, first_game: bool, backend: str) -> Setup:
     if discs is None:
         raise SetupError("solo has no first game")
     return Setup(num_players, discs, STANDARD_DECK, backend, (0,) * num_players)
+
+
+def takes_setup(function: Function) -> Function:
+    """Make a function with ``**setup`` behave as if it listed those keywords itself.
+
+    They appear in its signature, and an unknown keyword is reported under its own name.
+    """
+    signature, shared = inspect.signature(function), inspect.signature(Setup.of).parameters
+    *own, _ = signature.parameters.values()
+    kind = inspect.Parameter.KEYWORD_ONLY
+    keywords = [shared[name].replace(kind=kind) for name in SetupArgs.__annotations__]
+    signature = signature.replace(parameters=[*own, *keywords])
+
+    @wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        for name in kwargs:
+            if name not in signature.parameters:
+                called = function.__qualname__.removesuffix(".__init__")
+                raise TypeError(f"{called}() got an unexpected keyword argument {name!r}")
+        return function(*args, **kwargs)
+
+    vars(checked)["__signature__"] = signature
+    return cast(Function, checked)
 
 
 def top_of_pile(

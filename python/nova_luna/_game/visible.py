@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nova_luna._engine.protocol import Engine
 from nova_luna._game import refusals
 from nova_luna._game.display import Player, players_of
-from nova_luna._game.setup import Setup
+from nova_luna._game.setup import Setup, top_of_pile
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
 from nova_luna._values.drawn import Drawn
@@ -14,6 +14,7 @@ from nova_luna._values.errors import IllegalMoveError, SetupError
 from nova_luna._values.moves import Move, Place, as_move
 from nova_luna._values.reports import ENDINGS, Ending
 from nova_luna._values.tiles import Tile
+from nova_luna._values.words import counted
 
 if TYPE_CHECKING:
     from nova_luna._render.scene import Scene
@@ -83,6 +84,23 @@ class Visible(Drawn):
         move, engine = as_move(move), self._engine.copy()
         self._require_legal(move, engine)
         return engine.num_draws(move._packed)
+
+    def _engine_after(self, move: Move, deal: Iterable[Tile | int]) -> Engine:
+        """Play a move in a copy of the engine, with the tiles of `deal` on top of the pile."""
+        needed = self.num_draws(move)
+        try:
+            top = top_of_pile("deal", deal, self.deck, self._unseen_ids())
+        except SetupError as error:
+            raise IllegalMoveError(f"invalid deal: {error}") from None
+        if len(top) < needed:
+            raise IllegalMoveError(
+                f"{move} draws {counted(needed, 'tile')}, but deal lists {len(top) or 'none'}; "
+                "pass the tiles that are drawn as deal=[...]"
+            )
+        engine = self._engine.copy()
+        engine.deal(top)
+        engine.play(move._packed)
+        return engine
 
     def key(self) -> int:
         """The position as 64 bits, for a table or a database. It tells nothing of the pile.

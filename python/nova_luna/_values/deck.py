@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
 from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import FormatError, SetupError
-from nova_luna._values.limits import MAX_TILES
-from nova_luna._values.tiles import LETTERS, Color, Task, Tile, require_distinct
+from nova_luna._values.limits import MAX_TASKS, MAX_TILES
+from nova_luna._values.tiles import COLOR_NAMES, LETTERS, Color, Task, Tile, require_distinct
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Deck(Mapping[int, Tile], Drawn):
@@ -86,6 +89,30 @@ class Deck(Mapping[int, Tile], Drawn):
         wanted = (LETTERS.index(head[1]), int(head[2]), tasks)
         tiles = self._tiles.values()
         return tuple(t for t in tiles if (t.color, t.cost, sorted(map(str, t.tasks))) == wanted)
+
+    def columns(self) -> "dict[str, NDArray[Any]]":
+        """Return a table with a row for each tile, as flat arrays that pandas and polars accept.
+
+        The columns are ``tile`` (the id), ``color`` (its name), ``cost``, ``num_tasks``, and
+        ``task1`` to ``task3`` (such as ``"TTR"``, or ``""`` for no task). Join it with
+        :attr:`Results.moves` on ``tile``.
+
+        >>> {name: column[14].item() for name, column in nl.STANDARD_DECK.columns().items()}
+        ... # doctest: +NORMALIZE_WHITESPACE
+        {'tile': 15, 'color': 'turquoise', 'cost': 6, 'num_tasks': 3,
+         'task1': 'BB', 'task2': 'YY', 'task3': 'R'}
+        """
+        import numpy as np
+
+        tiles = self._tiles.values()
+        tasks = [[*map(str, tile.tasks), *[""] * MAX_TASKS] for tile in tiles]
+        return {
+            "tile": np.array([tile.id for tile in tiles], np.int64),
+            "color": np.array([COLOR_NAMES[tile.color] for tile in tiles]),
+            "cost": np.array([tile.cost for tile in tiles], np.int64),
+            "num_tasks": np.array([len(tile.tasks) for tile in tiles], np.int64),
+            **{f"task{i + 1}": np.array([row[i] for row in tasks]) for i in range(MAX_TASKS)},
+        }
 
     def to_svg(self, *, labels: bool = True) -> str:
         """A picture of the tiles, by color and cost. Jupyter shows it inline.

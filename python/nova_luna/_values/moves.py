@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Final, TypeAlias
+from typing import TYPE_CHECKING, Final, NoReturn, TypeAlias
 
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
@@ -85,15 +85,35 @@ class Place(_Packed):
         return recipe("Place", self.tile_id, self.x, self.y)
 
 
-class _OtherMove(_Sortable, Enum):
-    REFILL = PACKED_REFILL
-    END_PHASE = PACKED_END_PHASE
+class SpecialMove(_Sortable, Enum):
+    """The class of :data:`REFILL` and :data:`END_PHASE`, the two moves that place no tile.
 
-    def __init__(self, packed: int) -> None:
-        self._packed = packed
+    They have no ``tile_id``, ``x`` or ``y``, so check for :class:`Place` before you read those.
+
+    >>> [isinstance(move, nl.SpecialMove) for move in (nl.Place(17, 2, -1), nl.REFILL)]
+    [False, True]
+    """
+
+    __module__ = "nova_luna"
+
+    REFILL = "refill"
+    END_PHASE = "end-phase"
+
+    def __init__(self, text: str) -> None:
+        self._packed = PACKED_REFILL if text == "refill" else PACKED_END_PHASE
+
+    if not TYPE_CHECKING:  # A type checker would take this to mean that every attribute exists.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            if name in Place.__match_args__:
+                raise AttributeError(
+                    f"{self!r} has no {name}, because it places no tile; "
+                    "check isinstance(move, nova_luna.Place) first"
+                )
+            raise AttributeError(f"'SpecialMove' object has no attribute {name!r}")
 
     def __str__(self) -> str:
-        return self.name.lower().replace("_", "-")
+        return self.value
 
     def __repr__(self) -> str:
         return self.name
@@ -102,9 +122,9 @@ class _OtherMove(_Sortable, Enum):
         return recipe("parse_move", str(self))
 
 
-REFILL: Final = _OtherMove.REFILL
-END_PHASE: Final = _OtherMove.END_PHASE
-Move: TypeAlias = Place | _OtherMove
+REFILL: Final = SpecialMove.REFILL
+END_PHASE: Final = SpecialMove.END_PHASE
+Move: TypeAlias = Place | SpecialMove
 
 
 def _rank(move: _Sortable) -> tuple[int, ...]:
@@ -144,7 +164,7 @@ def parse_move(text: str) -> Move:
 
 def as_move(move: object) -> Move:
     """The move itself, or the one that its text names."""
-    if isinstance(move, Place | _OtherMove):
+    if isinstance(move, Place | SpecialMove):
         return move
     if isinstance(move, str):
         return parse_move(move)
@@ -157,10 +177,12 @@ class _MoveCache(dict[int, Move]):
     def __missing__(self, packed: int) -> Move:
         if len(self) >= 1 << 16:
             self.clear()
-        cell = unpack_cell(packed & CELL_MASK)
-        move = self[packed] = (
-            _OtherMove(packed) if packed < 0 else Place(packed >> CELL_BITS, *cell)
-        )
+        move: Move
+        if packed < 0:
+            move = REFILL if packed == PACKED_REFILL else END_PHASE
+        else:
+            move = Place(packed >> CELL_BITS, *unpack_cell(packed & CELL_MASK))
+        self[packed] = move
         return move
 
 
