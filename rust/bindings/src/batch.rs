@@ -28,7 +28,7 @@ pub struct Batch {
     guesses: Option<Vec<u64>>,
 }
 
-fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
+pub(crate) fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
     if rows < HEAVY { work() } else { py.detach(work) }
 }
 
@@ -63,6 +63,18 @@ impl Batch {
     /// Comes before piles or seeds are read.
     fn settle_guesses(&mut self) -> PyResult<()> {
         if self.guesses.is_some() { self.settle() } else { Ok(()) }
+    }
+
+    /// The rows, for a caller that reads neither their piles nor their seeds.
+    #[allow(dead_code)]
+    pub(crate) fn rows(&self) -> &nova_luna::Batch {
+        &self.rows
+    }
+
+    /// The rows, with their piles and seeds up to date.
+    #[allow(dead_code)]
+    pub(crate) fn settled_rows(&mut self) -> PyResult<&nova_luna::Batch> {
+        self.settle_guesses().map(|()| &self.rows)
     }
 
     fn size(&self) -> usize {

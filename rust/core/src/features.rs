@@ -31,10 +31,19 @@ pub fn features(game: &Game, moves: &mut [MoveRow], actions: &mut [i64]) -> Stat
     assert!(moves.len() == num_moves(game) && actions.len() == moves.len());
     with_state!(&game.state, state => accelerated(#[inline(always)] || {
         if !state.table.is_over {
-            write_moves(state, moves, actions);
+            write_move_rows(state, moves, actions);
         }
         state_row(state)
     }))
+}
+
+/// Writes the features and the action of each legal move of a game that is not over.
+#[allow(dead_code)]
+pub(crate) fn write_moves<M: Mask>(state: &State<M>, moves: &mut [MoveRow], actions: &mut [i64]) {
+    accelerated(
+        #[inline(always)]
+        || write_move_rows(state, moves, actions),
+    );
 }
 
 /// The number of legal moves.
@@ -79,7 +88,7 @@ fn head_start<M: Mask>(State { table, .. }: &State<M>) -> Option<usize> {
 }
 
 #[inline(always)]
-fn state_row<M: Mask>(state: &State<M>) -> StateRow {
+pub(crate) fn state_row<M: Mask>(state: &State<M>) -> StateRow {
     let State { table, deck, displays, .. } = state;
     let (mover, dearest) = (table.current_player(), usize::from(deck.highest_cost()));
     let others = (0..table.num_players()).filter(|&player| player != mover);
@@ -109,7 +118,7 @@ fn state_row<M: Mask>(state: &State<M>) -> StateRow {
 }
 
 #[inline(always)]
-fn write_moves<M: Mask>(state: &State<M>, moves: &mut [MoveRow], actions: &mut [i64]) {
+fn write_move_rows<M: Mask>(state: &State<M>, moves: &mut [MoveRow], actions: &mut [i64]) {
     let State { table, deck, .. } = state;
     let (display, stride) = (state.display(), max_cells(deck));
     let cells = display.grid.num_free();

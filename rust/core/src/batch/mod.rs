@@ -116,6 +116,11 @@ impl Batch {
         self.workers = workers;
     }
 
+    /// The most threads that one call may use.
+    pub fn workers(&self) -> usize {
+        self.workers
+    }
+
     /// How often a row has been reset.
     pub fn resets(&self, index: usize) -> u64 {
         self.rows[index].resets

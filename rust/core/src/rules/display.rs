@@ -189,6 +189,15 @@ impl<M: Mask> Display<M> {
             + self.gain_of_older(contact, tile.color)
     }
 
+    /// Writes the gain of each tile on its best cell: the most tasks, and then the most dots.
+    #[allow(dead_code)]
+    pub fn best_gains(&self, tiles: &[&Tile], out: &mut [Gain]) {
+        for (tile, best) in tiles.iter().zip(out) {
+            let gains = self.grid.free_cells().map(|cell| self.gain(tile, &self.contact(cell)));
+            *best = gains.max_by_key(|gain| (gain.tasks, gain.dots)).unwrap_or_default();
+        }
+    }
+
     /// The tasks that `tile` would complete on a free cell, as sorted pairs of tile and index.
     pub fn preview(&self, tile: &Tile, cell: Cell) -> Vec<(TileId, usize)> {
         let contact = self.contact(cell);

@@ -20,6 +20,14 @@ pub(crate) enum AnyState {
     Wide(State<Wide>),
 }
 
+/// A state whose displays have room for the rest of the game, so that a search can play on in it.
+#[derive(Clone)]
+#[allow(dead_code)]
+pub(crate) enum FullState {
+    Narrow(State<Narrow>),
+    Wide(State<Wide>),
+}
+
 /// Evaluates an expression for the [`State`] inside an [`AnyState`], whatever its width.
 macro_rules! with_state {
     ($any:expr, $state:ident => $body:expr) => {
@@ -97,6 +105,15 @@ impl Game {
         let mut state = self.state.clone();
         with_state!(&mut state, state => state.pile.sort(state.num_drawn()));
         Self::of(state)
+    }
+
+    /// A copy of the state that any number of moves can be played on.
+    #[allow(dead_code)]
+    pub(crate) fn full_state(&self) -> FullState {
+        match &self.state {
+            AnyState::Narrow(state) => FullState::Narrow(state.clone()),
+            AnyState::Wide(state) => FullState::Wide(state.clone()),
+        }
     }
 
     /// A copy that will never need more memory, unless there is too little for that.
