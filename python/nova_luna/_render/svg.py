@@ -13,6 +13,8 @@ PINK = "#ff7ae6"
 #: By color. They differ in lightness too, and each has a symbol of its own.
 FILLS = ("#4fd8c8", "#2f62d9", "#dd4a35", "#ffd23f")
 INKS = (NIGHT, "#ffffff", "#ffffff", NIGHT)
+#: One color for each seat. People with red-green color blindness can tell them apart too.
+PLAYER_COLORS = ("#5cb8ff", "#ffab40", "#f2f4ff", "#c77dbb")
 # resvg drops text unless it has one of these fonts, and it takes `sans-serif` to mean just one.
 _FONTS = (
     "system-ui, 'Segoe UI', Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', "
