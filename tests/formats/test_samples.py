@@ -1,9 +1,14 @@
-"""What release 0.1.0 stored opens whole. `contents-v1.json` is what that release read in it."""
+"""Files that earlier releases wrote still open, with nothing lost.
+
+`pickles-v1` was written by release 0.1.0, and `pickles-v2` by 0.2.0. The matching `contents` file
+holds what the functions below returned under that release.
+"""
 
 import json
 import pickle
 import zlib
 
+import gymnasium
 import numpy as np
 import pyspiel
 import pytest
@@ -12,7 +17,12 @@ import nova_luna as nl
 from helpers import DATA
 
 STORED = DATA / "stored"
-CONTENTS = json.loads((STORED / "contents-v1.json").read_text())
+CONTENTS = {
+    f"pickles-{version}/{name}": found
+    for version in ("v1", "v2")
+    for name, found in json.loads((STORED / f"contents-{version}.json").read_text()).items()
+}
+MOVE_COLUMNS = ["player", "kind", "tile", "x", "y", "discs_placed", "offer_0", "offer_1", "offer_2"]
 ARRAYS = ["winner", "num_moves", "score", "discs_left", "time", "owner", "ranking", "completed"]
 
 
@@ -23,7 +33,7 @@ def digest(*arrays):
 
 def of_results(results):
     arrays = [array for name in ARRAYS if (array := getattr(results, name)) is not None]
-    arrays += [array for name, array in (results.moves or {}).items() if name != "game"]
+    arrays += [results.moves[name] for name in MOVE_COLUMNS] if results.moves else []
     return [len(results), results.seed, len(arrays), digest(*arrays)]
 
 
@@ -90,10 +100,40 @@ def of_values(values):
     return [rating.format(value) if type(value) is nl.Rating else repr(value) for value in values]
 
 
+def of_games(games):
+    return [[type(game).__name__, getattr(game, "title", None), game.to_json()] for game in games]
+
+
+def of_positions(positions):
+    return [[position.to_code(), position.key(), len(position.deck)] for position in positions]
+
+
+def of_features(sample):
+    """Stored arrays, which must still be what the library computes for their games."""
+    batch, *stored = sample
+    computed = [batch.features(), batch.observe(), batch.action_mask(), batch.action_gains()]
+    assert type(stored[0]) is nl.Features
+    np.testing.assert_equal([*stored[0], *stored[1:]], [*computed[0], *computed[1:]])
+    return digest(*stored[0], *stored[1:])
+
+
+def of_verdicts(moves):
+    fields = "player", "move", "best", "loss", "luck", "label", "line", "best_line"
+    return [[m.position.to_code(), *(str(getattr(m, name)) for name in fields)] for m in moves]
+
+
+def of_spec(text):
+    env = gymnasium.make(gymnasium.envs.registration.EnvSpec.from_json(text))
+    env.reset(seed=3)
+    env.action_space.seed(3)
+    return of_env(env)
+
+
 def contents(name):
-    """A sample's name starts with that of the function that reads it."""
-    sample = pickle.loads((STORED / "pickles-v1" / f"{name}.pickle").read_bytes())
-    return json.loads(json.dumps(globals()[f"of_{name.partition('-')[0]}"](sample)))
+    """Read a sample with the function that the first word of its file name refers to."""
+    path = STORED / f"{name}.pickle"
+    read = globals()[f"of_{path.stem.partition('-')[0]}"]
+    return json.loads(json.dumps(read(pickle.loads(path.read_bytes()))))
 
 
 @pytest.mark.parametrize(
@@ -107,3 +147,7 @@ def test_a_stored_pickle(backend, name):
 def test_a_stored_game_with_fields_of_a_program(backend, name):
     text = (STORED / name).read_text()
     assert json.loads(nl.Game.from_json(text).to_json()) == json.loads(text)
+
+
+def test_a_stored_deck_in_json():
+    assert nl.Deck.load(STORED / "deck-v1.json") == nl.Deck.load(STORED / "deck-v1.csv")
