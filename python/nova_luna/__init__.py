@@ -63,7 +63,8 @@ __all__ = [
     "simulate",
 ]
 
-# These load when first used. Most need numpy, which takes longer to import than all the rest.
+# These names are imported on first use. Most of them need numpy, which is slower to import than
+# the whole of this package.
 _LAZY = {
     "Arrangement": "_analysis.arrange",
     "Batch": "_batch",
@@ -106,7 +107,7 @@ if TYPE_CHECKING:
     from nova_luna._runs.standings import MatchResult
     from nova_luna.encoding import Features
 else:
-    # Hidden from type checkers, which would otherwise accept any misspelt name.
+    # Hidden from type checkers, which would otherwise accept any misspelled name.
     __getattr__ = _load_lazily
 
 del TYPE_CHECKING

@@ -1,7 +1,7 @@
-"""The one function that pickles name. Neither it nor this module may ever move.
+"""The loader that stored pickles refer to. This module and `load` must never be moved or renamed.
 
-A pickle holds the public name of a constructor and plain arguments for it, so private modules and
-attributes are free to change.
+A pickle holds only the public name of a constructor and plain arguments for it, so private modules
+and attributes are free to change.
 """
 
 import importlib
@@ -17,10 +17,10 @@ def load(constructor: str, *args: Any) -> Any:
 
 
 def recipe(constructor: str, *args: Any) -> Recipe:
-    """What ``__reduce__`` returns to have ``nova_luna.<constructor>(*args)`` called."""
+    """Return a ``__reduce__`` value that calls ``nova_luna.<constructor>(*args)`` on loading."""
     return load, (constructor, *args)
 
 
 def fields_recipe(value: Any) -> Recipe:
-    """The recipe of a public dataclass. A later field must come last, and have a default."""
+    """Return the recipe for a public dataclass. New fields must come last, with a default."""
     return recipe(type(value).__name__, *(getattr(value, name) for name in value.__match_args__))

@@ -76,11 +76,11 @@ def test_forged_codes_with_a_right_check_give_a_position_or_a_format_error():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda code: code[:-3], "cut or mistyped"),
-        (lambda code: "2" + code[1:], "cut or mistyped"),
+        (lambda code: code[:-3], "incomplete or mistyped"),
+        (lambda code: "2" + code[1:], "incomplete or mistyped"),
         (lambda code: "3" + code[1:], "version 3, which is newer"),
-        (lambda code: code + "=", "is no code"),
-        (lambda code: "\u0661" + code[1:], "is no code"),
+        (lambda code: code + "=", "invalid position code"),
+        (lambda code: "\u0661" + code[1:], "invalid position code"),
         (lambda code: code * 10**5, "at most 300 characters"),
     ],
 )
@@ -91,7 +91,7 @@ def test_a_bad_code_names_its_fault(change, words):
 
 def test_another_deck_and_wrong_types():
     repriced = nl.Deck([*list(DECK.values())[1:], nl.Tile(1, 0, 2)])
-    with pytest.raises(nl.FormatError, match="another deck"):
+    with pytest.raises(nl.FormatError, match="different deck"):
         nl.Position.from_code(sample().to_code(), deck=repriced)
     with pytest.raises(TypeError, match="code must be a str"):
         nl.Position.from_code(b"1")

@@ -5,6 +5,7 @@ import json
 import random
 import zipfile
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,18 +50,51 @@ def test_copies(load):
     assert load("id,color,cost,quantity\n7,red,1,1") == {7: "R1"}
 
 
+def with_column(heading):
+    """Two tiles with one more column, as CSV and as JSON."""
+    tiles = [{"color": "red", "cost": n, "tasks": "BB", heading: n} for n in (6, 4)]
+    return f"color,cost,task1,task2,task3,{heading}\nred,6,BB,,,6\nred,4,BB,,,4", json.dumps(tiles)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("amount", "copy", "No. of copies", "Count", "tile_count", "TileCount", "# copies"),
+        *("#Copies", "# of tiles", "Number of tiles", "How many?", "n", "x", "num", "Qty in deck"),
+        *("Frequency", "multiplicity", "Duplicates", "pcs", "Total", "Tiles", "Copies2"),
+    ],
+)
+def test_a_column_that_looks_like_a_count_is_never_skipped(load, heading):
+    for text in with_column(heading):
+        with pytest.raises(nl.FormatError, match=r"looks like a count.*rename it to 'copies'"):
+            load(text)
+
+
+@pytest.mark.parametrize(
+    "heading", ["rating", "Country", "copyright", "discount", "num_tasks", "Note: count", "year"]
+)
+def test_other_extra_columns_are_skipped(load, heading):
+    for text in with_column(heading):
+        assert load(text) == {1: "R6 BB", 2: "R4 BB"}
+
+
+def test_the_columns_of_a_deck_load_as_that_deck(load):
+    text = pd.DataFrame(DECK.columns()).to_csv()
+    assert load(text) == {id: str(tile) for id, tile in DECK.items()}
+
+
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("wrong-color.csv", "line 3: 'purple' is no color; .* turquoise, blue, red and yellow"),
+        ("wrong-color.csv", "line 3: unknown color 'purple'; .* turquoise, blue, red and yellow"),
         ("repeated-id.csv", "lines 3 and 4 both have id 2"),
         ("fractional-cost.csv", "line 2: the cost must be a whole number, not '2.5'"),
         ("fourth-task.csv", "line 2: 'task4' .* at most three tasks"),
-        ("unknown-heading.csv", "line 2: '\u00dakol 1' may hold a task"),
-        ("misspelled-key.json", "tile 1: 'tsak2' may hold a task"),
+        ("unknown-heading.csv", "line 2: '\u00dakol 1' might hold a task"),
+        ("misspelled-key.json", "tile 1: 'tsak2' might hold a task"),
         ("some-ids-with-hash.csv", "line 4: .* line 2 has an id with #"),
         ("mixed-separators.csv", "line 3: "),
-        ("all-in-column-a.csv", 'no line is a header, .*id,color,cost,task1,task2,task3"'),
+        ("all-in-column-a.csv", 'no header row found .*id,color,cost,task1,task2,task3"'),
     ],
 )
 def test_wrong_files(name, words):
@@ -172,35 +206,38 @@ def test_tasks_as_counts(load):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", "no line is a header"),
-        ("1,red,3,BB\n", "no line is a header"),
-        ("Farbe;Kosten\nrot;3\n", "no line is a header, .* starts with 'Farbe;Kosten'"),
+        ("", "no header row found"),
+        ("1,red,3,BB\n", "no header row found"),
+        ("Farbe;Kosten\nrot;3\n", "no header row found .* starts with 'Farbe;Kosten'"),
         (HEADER + "1,red,3\u00b9,BB\n", "line 2: the cost must be a whole number"),
         (HEADER + "1,red,3\n#REF!,red,4\n", "line 3: the id must be a whole number"),
-        (HEADER + "1,red,3,2B\n", "line 2: '2B' is no task"),
-        (HEADER, "there are no tiles"),
-        ("color,cost,Time\nred,1,2\n", "line 2: 'Time' gives the cost a second time"),
+        (HEADER + "1,red,3,2B\n", "line 2: invalid task '2B'"),
+        (HEADER, "no tiles found"),
+        ("color,cost,Time\nred,1,2\n", "line 2: 'Time' is a second cost column"),
         (HEADER + "1,red,,BB\n", "line 2: the cost must be a whole number"),
         (HEADER + "1,red,100,BB\n", "line 2: cost must be from 1 to 99"),
-        (HEADER + "1,red,1.000,BB\n", "line 2: the cost 1.000 may mean thousands"),
+        (HEADER + "1,red,1.000,BB\n", "line 2: the cost 1.000 might mean thousands"),
         (HEADER + "\n\n,red,1,BB\n", "line 4: the id must be a whole number"),
-        (HEADER + "1,red,1,BX\n", "line 2: 'BX' is no task"),
+        (HEADER + "1,red,1,BX\n", "line 2: invalid task 'BX'"),
         (HEADER + "1,red,1,B,B,B,YY\n", "line 2: 'YY' has no heading; name column 7"),
-        (HEADER + "1,red,1,BB / Y\n", "line 2: 'BB / Y' is no task"),
-        ("color,cost,tasks\nred,1,B,B,B,YY\n", "line 2: a tile has at most three tasks"),
-        ("color,cost,task1,goal2\nred,1,B,YY\n", "line 2: 'goal2' may hold a task"),
-        ("color,cost,Task,Task\nred,1,B,YY\n", "line 2: 'Task' may hold a task"),
-        ("color,cost,tasks,count\nred,1,B,1\n", "line 2: 'count' may count tiles or tasks"),
+        (HEADER + "1,red,1,BB / Y\n", "line 2: invalid task 'BB / Y'"),
+        ("color,cost,tasks\nred,1,B,B,B,YY\n", "line 2: a tile can have at most three tasks"),
+        ("color,cost,task1,goal2\nred,1,B,YY\n", "line 2: 'goal2' might hold a task"),
+        ("color,cost,Task,Task\nred,1,B,YY\n", "line 2: 'Task' might hold a task"),
+        ("color,cost,tasks,count\nred,1,B,1\n", "line 2: 'count' looks like a count"),
         ("id,color,cost,qty\n1,red,1,2\n", "line 2: copies cannot share an id"),
-        ("color,cost,qty\nred,1,999999999\n", "line 2: a deck has at most 128 tiles"),
-        ("blue,6\ncolor,cost\nred,5", "line 1: a tile stands above the header"),
+        ("color,cost,qty\nred,1,999999999\n", "line 2: a deck can have at most 128 tiles"),
+        ("blue,6\ncolor,cost\nred,5", "line 1: this tile is above the header"),
         ('color,cost,note\nred,1,"a\nb"\nred,x', "line 4: the cost"),
-        ("color,cost,tasks\nred,1,BB+Y\n", r"line 2: 'BB\+Y' may be one task or several"),
-        (tile(task=["blue", "yellow"]), "tile 1: .* may be one task or several"),
-        (f'{{"tiles": {tile()}, "promos": {tile()}}}', "'promos' is not read"),
-        ("color,cost,tasks\nred,1,B Y\n", "line 2: 'B Y' may be one task or several"),
-        ('color,cost,note\nred,1,"open\nblue,2,\n', "line 2: a quote takes in the tiles below it"),
-        ("color,cost\n" + "red,1\n" * 100_000, "line 130: a deck has at most 128 tiles"),
+        ("color,cost,tasks\nred,1,BB+Y\n", r"line 2: 'BB\+Y' could be one task or several"),
+        (tile(task=["blue", "yellow"]), "tile 1: .* could be one task or several"),
+        (f'{{"tiles": {tile()}, "promos": {tile()}}}', "unexpected key 'promos'"),
+        ("color,cost,tasks\nred,1,B Y\n", "line 2: 'B Y' could be one task or several"),
+        (
+            'color,cost,note\nred,1,"open\nblue,2,\n',
+            "line 2: an unclosed quote hides the tiles below",
+        ),
+        ("color,cost\n" + "red,1\n" * 100_000, "line 130: a deck can have at most 128 tiles"),
         (HEADER + "x" * 200_000, "line 2: the row is too long"),
         (HEADER + "#\n" * 1000, "line 1001: .* 1000 rows"),
         (HEADER + "\n" * 1_000_000, "1 MB"),
@@ -208,12 +245,12 @@ def test_tasks_as_counts(load):
         ('[{"color": "red"}]', "tile 1: the cost must be"),
         ('[{"color": "red", "cost": 2.5}]', "tile 1: the cost must be a whole number"),
         ('[{"color": "red", "cost": true}]', "tile 1: the cost must be a whole number"),
-        ('[{"color": "red", "cost": 1, "goals": ["B"]}]', "'goals' may hold a task"),
+        ('[{"color": "red", "cost": 1, "goals": ["B"]}]', "'goals' might hold a task"),
         (
             '[{"color": "red", "cost": 1, "id": 5}, {"color": "red", "cost": 1}]',
-            "tile 2: this has no id",
+            "tile 2: this tile has no id",
         ),
-        ('{"cards": []}', "there are no tiles"),
+        ('{"cards": []}', "no tiles found"),
         ('[{"color": "red",\n "cost": }]', "line 2, column 10"),
     ],
     ids=lambda value: value[-25:],
@@ -262,5 +299,5 @@ def test_the_standard_deck_saves_as_its_tile_list(tmp_path):
 
 def test_a_json_file_that_starts_wrong_gets_a_json_error(tmp_path):
     (tmp_path / "deck.json").write_text('// my deck\n[{"color": "red", "cost": 1}]')
-    with pytest.raises(nl.FormatError, match="line 1, column 1: this is not JSON"):
+    with pytest.raises(nl.FormatError, match="line 1, column 1: invalid JSON"):
         nl.Deck.load(tmp_path / "deck.json")

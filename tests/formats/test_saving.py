@@ -122,12 +122,12 @@ def changed(text, **fields):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", "line 1, column 1: this is not JSON"),
+        ("", "line 1, column 1: invalid JSON"),
         (changed(GAME.to_json(), version=99), "version 99 is newer than this release"),
         (GAME.position().to_json(), "format must be 'nova-luna-game', not 'nova-luna-position'"),
-        (changed(GAME.to_json(), moves=["refill"]), r"moves\[0\]: a refill needs"),
+        (changed(GAME.to_json(), moves=["refill"]), r"moves\[0\]: you can only refill"),
         (changed(GAME.to_json(), pile=[1]), "pile must list all 3 tiles, not 1"),
-        (changed(SAMPLES[1][1], pile=[1] * 68), "pile: tile 1 is repeated"),
+        (changed(SAMPLES[1][1], pile=[1] * 68), "pile: tile 1 appears more than once"),
         (changed(GAME.to_json(), deck="Standard"), "'standard' or a list of tiles, not 'Standard'"),
         (changed(GAME.to_json(), seed=7), "seed must be a string, not an integer"),
         (changed(GAME.to_json(), num_players=3), "start must have 3 displays"),
@@ -135,7 +135,7 @@ def changed(text, **fields):
         (" " * 1_000_001, "1 MB"),
         ("\u00e9" * 600_000, "1 MB"),
         ("[" * 900_000, "nested too deeply|not JSON"),
-        ('"' + '\\"' * 400_000, "not JSON"),
+        ('"' + '\\"' * 400_000, "invalid JSON"),
         ("9" * 900_000, "too long"),
     ],
     ids=lambda value: value[:20],
@@ -146,7 +146,7 @@ def test_a_bad_record_names_its_fault(text, words):
 
 
 def test_a_position_that_contradicts_itself():
-    with pytest.raises(nl.FormatError, match="discs_left contradicts the tiles"):
+    with pytest.raises(nl.FormatError, match="discs_left does not match the tiles"):
         nl.Position.from_json(changed(GAME.position().to_json(), discs_left=[1, 1]))
 
 

@@ -25,12 +25,16 @@ pytestmark = pytest.mark.usefixtures("backend")
         ({"seed": 2**64}, nl.SetupError, "seed must be from 0"),
         ({"seed": "7"}, TypeError, "seed must be an integer"),
         ({"discs": 0}, nl.SetupError, "discs must be from 1 to 99"),
-        ({"discs": 20, "first_game": True}, nl.SetupError, "exclude each other"),
+        ({"discs": 20, "first_game": True}, nl.SetupError, "either discs or first_game"),
         ({"first_game": "no"}, TypeError, "True or False"),
-        ({"num_players": 1, "first_game": True}, nl.SetupError, "solo has no first game"),
+        (
+            {"num_players": 1, "first_game": True},
+            nl.SetupError,
+            "first_game needs two or more players",
+        ),
         ({"num_players": 1, "discs": 20}, nl.SetupError, "21 discs"),
-        ({"pile": [1, 1]}, nl.SetupError, "tile 1 is repeated"),
-        ({"pile": itertools.repeat(1)}, nl.SetupError, "tile 1 is repeated"),
+        ({"pile": [1, 1]}, nl.SetupError, "tile 1 appears more than once"),
+        ({"pile": itertools.repeat(1)}, nl.SetupError, "tile 1 appears more than once"),
         ({"pile": [2**16 + 1]}, nl.SetupError, "tile 65537 is not in the deck"),
         ({"pile": {1, 2}}, TypeError, "sequence"),
         ({"pile": "12"}, TypeError, "sequence"),
@@ -69,20 +73,28 @@ ONE = {(0, 0): DECK[1]}
             nl.Place(-(10**5000), 0, 0),
             r"tile -\(a number of 16610 bits\) is not .*",
         ),
-        (lambda: at({}, {}), "4@0,1", "the first tile goes to cell 0,0, not 0,1"),
+        (lambda: at({}, {}), "4@0,1", "the first tile must go on cell 0,0, not 0,1"),
         (lambda: at(ONE), "4@0,0", "cell 0,0 already holds tile 1"),
-        (lambda: at(ONE), "4@1,1", "cell 1,1 shares no edge with a tile of player 0"),
-        (lambda: at(ONE), f"4@{2**64},1", f"cell {2**64},1 shares no edge with a tile of player 0"),
+        (lambda: at(ONE), "4@1,1", "cell 1,1 does not share an edge with any of player 0's tiles"),
+        (
+            lambda: at(ONE),
+            f"4@{2**64},1",
+            f"cell {2**64},1 does not share an edge with any of player 0's tiles",
+        ),
         (
             lambda: at({}, {}),
             "refill",
-            "a refill needs a wheel of one or two tiles, and it holds 3",
+            "you can only refill when the wheel has one or two tiles, but it has 3",
         ),
-        (lambda: at({}, tiles=[4]), "refill", "a solo game has no refill by choice"),
+        (lambda: at({}, tiles=[4]), "refill", "you cannot choose to refill in a solo game"),
         (lambda: nl.Game(deck=nl.Deck([DECK[1]])), "refill", ".* the pile is empty"),
-        (lambda: at({}, {}), "end-phase", "only a solo game has a phase to end"),
-        (lambda: at(ONE), "end-phase", "ending the phase needs 8 placed discs, not 0"),
-        (lambda: at(ONE, note=81), "end-phase", "phase 1 has ended already"),
+        (lambda: at({}, {}), "end-phase", "you can only end the phase in a solo game"),
+        (
+            lambda: at(ONE),
+            "end-phase",
+            "you must place 8 discs to end the phase, and have placed 0",
+        ),
+        (lambda: at(ONE, note=81), "end-phase", "phase 1 has already ended"),
         (lambda: played(nl.Game()), "refill", "the game is over"),
     ],
 )
@@ -99,7 +111,7 @@ def test_an_illegal_move_says_why_and_changes_nothing(make, move, reason):
 
 @pytest.mark.parametrize("move", [None, 17, (17, 0, 0), DECK[17]])
 def test_a_move_of_the_wrong_type(move):
-    with pytest.raises(TypeError, match="a Move or its text"):
+    with pytest.raises(TypeError, match="a Move or a string"):
         at({}, {}).play(move)
 
 
@@ -128,8 +140,8 @@ def test_a_deal_is_saved_and_stays_through_undo():
 @pytest.mark.parametrize(
     ("deal", "words"),
     [
-        ([5, 5], "repeated"),
-        ([5, 17], "has been seen"),
+        ([5, 5], "more than once"),
+        ([5, 17], "has already been drawn"),
         ([10**30], "not in the deck"),
         ([5, 6, 7], "17@0,0 draws 11 tiles, but the deal has 3"),
     ],

@@ -69,7 +69,7 @@ def circle():
         (np.int64(1), TypeError, "must be a JSON value, not .*int64"),
         (math.nan, nl.SetupError, r"metadata\['x'\] is nan"),
         (nested(19), nl.SetupError, "more than 20 levels"),
-        (circle(), nl.SetupError, "or in itself"),
+        (circle(), nl.SetupError, "or contains itself"),
         (lambda: "a" * 999_900, nl.SetupError, "1 MB"),
         (lambda: "\u010d" * 200_000, nl.SetupError, "1 MB"),
     ],

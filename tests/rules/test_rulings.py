@@ -31,12 +31,12 @@ def test_a_handicap_only_takes_discs_at_the_start(seed):
 @pytest.mark.parametrize(
     ("setup", "words"),
     [
-        ({"num_players": 1, "handicap": [1]}, "solo game has no handicap"),
+        ({"num_players": 1, "handicap": [1]}, "solo game cannot have a handicap"),
         ({"handicap": [20, 0]}, "with 20 discs, a handicap must be from 0 to 19, not 20"),
         ({"num_players": 4, "first_game": True, "handicap": [0, 15, 0, 0]}, "from 0 to 14"),
         ({"handicap": [-1, 0]}, "not -1"),
-        ({"handicap": [1]}, "one number for each player"),
-        ({"handicap": [1, 0, 0]}, "one number for each player"),
+        ({"handicap": [1]}, "2 numbers, one for each player"),
+        ({"handicap": [1, 0, 0]}, "2 numbers, one for each player"),
     ],
 )
 def test_a_bad_handicap(setup, words):
@@ -71,11 +71,13 @@ def test_what_cannot_be_resigned():
         played(nl.Game()).resign(0)
     with pytest.raises(nl.SetupError, match="player must be from 0 to 1"):
         nl.Game().resign(2)
-    with pytest.raises(nl.FormatError, match="no move"):
+    with pytest.raises(nl.FormatError, match="invalid move"):
         nl.Game().play("resign")
     over = played(nl.Game(seed=0))
     displays = [player.display for player in over.players]
-    with pytest.raises(nl.SetupError, match="finished one can be resigned"):
+    with pytest.raises(
+        nl.SetupError, match="cannot resign a solo game or a game that is already over"
+    ):
         nl.Position(displays, over.wheel, over.moon, turn_order=over.turn_order, resigned=0)
 
 

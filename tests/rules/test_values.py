@@ -80,8 +80,8 @@ def test_moves_as_people_type_them(text, move):
 @pytest.mark.parametrize(
     "text", ["", "17", "17@2", "1 7@2,1", "17@2,1,0", "1@.5,1", "9" * 5000 + "@0,0"]
 )
-def test_text_that_is_no_move(text):
-    with pytest.raises(nl.FormatError, match="is no move"):
+def test_invalid_move_text(text):
+    with pytest.raises(nl.FormatError, match="invalid move"):
         nl.parse_move(text)
 
 
@@ -116,8 +116,8 @@ BIG = 10**5000
         (lambda: nl.Task(2, -1), nl.SetupError, "blue must be from 0 to 4"),
         (lambda: nl.Task(1.0), TypeError, "integer, not float"),
         (lambda: nl.Task(1)[4], nl.SetupError, "color"),
-        (lambda: nl.Task.parse("TXT"), nl.FormatError, "'TXT' is no task"),
-        (lambda: nl.Task.parse("TTTTT"), nl.FormatError, "no task"),
+        (lambda: nl.Task.parse("TXT"), nl.FormatError, "invalid task 'TXT'"),
+        (lambda: nl.Task.parse("TTTTT"), nl.FormatError, "invalid task"),
         (lambda: nl.Tile(0, 0, 1), nl.SetupError, "id must be from 1 to 9999"),
         (lambda: nl.Tile(BIG, 0, 1), nl.SetupError, "a number of 16610 bits"),
         (lambda: nl.Tile(1, 4, 1), nl.SetupError, "color"),
@@ -128,9 +128,9 @@ BIG = 10**5000
         (lambda: nl.Tile(1, 0, 1, itertools.repeat("B")), nl.SetupError, "three tasks"),
         (lambda: nl.Deck([]), nl.SetupError, "1 to 128 tiles"),
         (lambda: nl.Deck(itertools.repeat(DECK[1])), nl.SetupError, "1 to 128 tiles"),
-        (lambda: nl.Deck([DECK[1], DECK[1]]), nl.SetupError, "tile 1 is repeated"),
+        (lambda: nl.Deck([DECK[1], DECK[1]]), nl.SetupError, "tile 1 appears more than once"),
         (lambda: nl.Deck([1]), TypeError, "Tile"),
-        (lambda: DECK.find("purple"), nl.FormatError, "no face"),
+        (lambda: DECK.find("purple"), nl.FormatError, "invalid tile face"),
         (lambda: nl.Place(1, 0.0, 0), TypeError, "x must be an integer"),
         (lambda: nl.parse_move(b"refill"), TypeError, "str"),
         (lambda: nl.Display([DECK[1]]), TypeError, "mapping"),
@@ -138,11 +138,11 @@ BIG = 10**5000
         (lambda: nl.Display({(0, 0): 1}), TypeError, "Tile"),
         (lambda: nl.Display({(0, 1001): DECK[1]}), nl.SetupError, "y must be from -1000 to 1000"),
         (lambda: nl.Display({(0, 0): DECK[1], (1, 1): DECK[2]}), nl.SetupError, "not connected"),
-        (lambda: nl.Display({(0, 0): DECK[1], (0, 1): DECK[1]}), nl.SetupError, "repeated"),
+        (lambda: nl.Display({(0, 0): DECK[1], (0, 1): DECK[1]}), nl.SetupError, "more than once"),
         (lambda: nl.Display({(x, 0): DECK[1] for x in range(129)}), nl.SetupError, "at most 128"),
         (lambda: DISPLAY.with_tile(DECK[2], 5, 5), nl.SetupError, "already holds tile 1"),
         (lambda: DISPLAY.with_tile(DECK[2], 0, 0), nl.SetupError, "not connected"),
-        (lambda: DISPLAY.support(BIG, 0), nl.SetupError, "no tile lies on"),
+        (lambda: DISPLAY.support(BIG, 0), nl.SetupError, "no tile on cell"),
         (lambda: DISPLAY.chain("5", 5), TypeError, "x must be an integer"),
     ],
 )

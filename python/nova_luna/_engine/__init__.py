@@ -1,1 +1,1 @@
-"""The protocol of the rules, the plain data that it speaks, and the choice of a backend."""
+"""The interface that both backends implement, and the code that selects a backend."""

@@ -1,4 +1,4 @@
-"""The choice between the Rust core and its Python twin."""
+"""Selects and loads a backend: the Rust core or its Python twin."""
 
 import os
 from functools import cache
@@ -27,7 +27,7 @@ def load(name: str) -> Backend:
         from nova_luna._engine import pure
 
         return pure
-    if name != "rust":  # `choose` has checked any name that came as an argument.
+    if name != "rust":  # `choose` checks arguments, so this name came from the environment.
         raise SetupError(f"NOVA_LUNA_BACKEND must be 'rust' or 'python', not {checks.shown(name)}")
     return rust()
 
@@ -38,12 +38,12 @@ def rust() -> RustBackend:
         native = cast(RustBackend, import_module("nova_luna._native"))
     except ImportError as error:
         broken = (
-            "Only the Python twin works, and NOVA_LUNA_BACKEND=python chooses it. "
+            "Set NOVA_LUNA_BACKEND=python to use the slower Python twin instead. "
             f"To repair the Rust core, {_REINSTALL}"
         )
-        advice = broken if _has_extension() else _only_the_twin()
+        advice = broken if _has_extension() else _how_to_get_rust()
         raise BackendError(
-            f"the Rust extension is needed and could not be loaded ({error}). {advice}."
+            f"this needs the Rust extension, which could not be loaded ({error}). {advice}."
         ) from error
     native.connect(move_of, cancellation.check)
     return native
@@ -53,34 +53,34 @@ def _has_extension() -> bool:
     return find_spec("nova_luna._native") is not None
 
 
-def _only_the_twin() -> str:
+def _how_to_get_rust() -> str:
     if hasattr(__spec__.loader, "archive"):
         return (
-            "Only the Python twin runs from a zip file. "
-            "For the Rust core, import an unpacked copy that has the extension"
+            "Only the Python twin can run from a zip file. "
+            "To use the Rust core, import an unpacked copy that includes the extension"
         )
-    return f"Only the Python twin is installed. For the Rust core, {_REINSTALL}"
+    return f"Only the Python twin is installed. To get the Rust core, {_REINSTALL}"
 
 
 def report() -> str:
-    """Which backend is in use, and how to get the other."""
+    """Say which backend is in use, and how to switch to the other one."""
     load(BACKEND)
     if BACKEND == "rust":
-        other = "For the slower Python twin, set NOVA_LUNA_BACKEND=python"
+        other = "To use the slower Python twin, set NOVA_LUNA_BACKEND=python"
     elif _has_extension():
-        other = "For the Rust core, which is installed too, unset NOVA_LUNA_BACKEND"
+        other = "The Rust core is also installed. To use it, unset NOVA_LUNA_BACKEND"
     else:
-        other = _only_the_twin()
+        other = _how_to_get_rust()
     return f"backend: {BACKEND}\n{other}."
 
 
-# It is loaded at its first use, where a program can catch the error. An extension that is there but
-# broken is such an error, and never a reason to run slowly in silence.
+# The backend is loaded on first use, so that a program can catch the error. A broken extension
+# raises an error, instead of silently falling back to the slow twin.
 BACKEND = os.environ.get("NOVA_LUNA_BACKEND") or ("rust" if _has_extension() else "python")
 
 
 def choose(name: str | None) -> str:
-    """The name of the backend that an argument asks for, which is known to load."""
+    """Resolve a `backend` argument to a name, and check that the backend loads."""
     if name is None:
         name = BACKEND
     elif checks.instance("backend", name, str) not in NAMES:
@@ -90,7 +90,7 @@ def choose(name: str | None) -> str:
 
 
 def compiled(deck: Deck, backend: str) -> EngineDeck:
-    """A backend's own form of a deck."""
+    """Return a deck in the form that a backend uses."""
     forms: dict[str, EngineDeck] = deck._compiled
     if backend not in forms:
         forms[backend] = load(backend).Deck(list(deck.values()))
@@ -98,7 +98,7 @@ def compiled(deck: Deck, backend: str) -> EngineDeck:
 
 
 def position_on(backend: str, engine: Engine, deck: Deck) -> Engine:
-    """The position of an engine, on any backend."""
+    """Copy an engine's position to the given backend."""
     moved = load(backend).Game.from_layout(compiled(deck, backend), engine.discs, Layout.of(engine))
     assert not isinstance(moved, tuple)
     return moved

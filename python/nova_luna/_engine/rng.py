@@ -1,13 +1,13 @@
-"""The random generator behind every shuffle, and the streams that a game's seed feeds."""
+"""The random number generator behind every shuffle, and the streams derived from a game's seed."""
 
 MASK = 2**64 - 1
 STEP = 0x9E3779B97F4A7C15
 BOT_STREAM = 0xB075B075B075B075
-GUESS_STREAM = 0x6E556E556E556E55
+DETERMINIZATION_STREAM = 0x6E556E556E556E55
 
 
 def output(seed: int, index: int) -> int:
-    """Output number `index`, from 0, of the SplitMix64 generator that starts at `seed`."""
+    """Return output number `index`, counting from 0, of SplitMix64 seeded with `seed`."""
     z = (seed + ((index + 1) * STEP & MASK)) & MASK
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
     z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
@@ -15,7 +15,7 @@ def output(seed: int, index: int) -> int:
 
 
 def below(bits: int, bound: int) -> int:
-    """Scales 64 random bits to a number from 0 to `bound - 1`."""
+    """Scale 64 random bits to a number from 0 to `bound - 1`."""
     return bits * bound >> 64
 
 
@@ -28,15 +28,15 @@ def shuffle(items: list[int], seed: int) -> list[int]:
 
 
 def bot_seed(seed: int, move_number: int) -> int:
-    """Each move has a generator of its own, so one bot's draws never shift another's."""
+    """Return a bot's seed for one move. Each move has its own, so bots never affect each other."""
     return output(seed ^ BOT_STREAM, move_number)
 
 
 def bot_bits(seed: int, move_number: int) -> int:
-    """The bits that a built-in bot gets for one move of the game with this seed."""
+    """Return the random bits that a built-in bot uses for one move of the game with this seed."""
     return output(bot_seed(seed, move_number), 0)
 
 
 def guess_seed(seed: int, move_number: int) -> int:
-    """The seed of the made-up pile that a user's bot sees at one move."""
-    return output(seed ^ GUESS_STREAM, move_number)
+    """Return the seed of the determinized pile that a user's bot sees on one move."""
+    return output(seed ^ DETERMINIZATION_STREAM, move_number)

@@ -1,1 +1,1 @@
-"""Saved games, positions and decks: functions between plain data and text, and files."""
+"""Reading and writing the file formats: games, positions, codes, decks and reviews."""

@@ -1,4 +1,4 @@
-"""A position as a short text for a link. The manual documents the bits."""
+"""Position codes: short strings for links. The manual documents the bit layout."""
 
 import base64
 import re
@@ -12,37 +12,42 @@ from nova_luna._values.errors import FormatError
 from nova_luna._values.limits import SLOTS
 
 VERSION = 2
-LONGEST = 300
+MAX_LENGTH = 300
 _SEAT, _DISCS, _MOON, _NOTE, _RESIGNED = 2, 7, 4, 14, 3
-_DAMAGED = "the code is cut or mistyped"
+_DAMAGED = "the code is incomplete or mistyped"
 
 
 def write(layout: Layout, discs: int, tiles: Deck) -> str:
     bits = "".join(f"{value:0{width}b}" for value, width in _fields(layout, discs, tiles))
     bits += "0" * (-len(bits) % 8)
     data = _fingerprint(tiles) + int(bits, 2).to_bytes(len(bits) // 8)
-    return f"{_version(layout)}{base64.urlsafe_b64encode(data + _check(data)).decode().rstrip('=')}"
+    return (
+        f"{_version(layout)}{base64.urlsafe_b64encode(data + _checksum(data)).decode().rstrip('=')}"
+    )
 
 
 def read(code: str, tiles: Deck) -> tuple[Layout, int]:
-    """The layout, and the discs that each player started with."""
-    if len(code) > LONGEST:
-        raise FormatError(f"a code has at most {LONGEST} characters, not {len(code):,}")
+    """Return the code's layout, and the number of discs that each player started with."""
+    if len(code) > MAX_LENGTH:
+        raise FormatError(f"a code can have at most {MAX_LENGTH} characters, not {len(code):,}")
     code = code.strip()
     if not re.fullmatch("[1-9][A-Za-z0-9_-]*", code):
-        raise FormatError(f"{shown(code)} is no code: a digit, and then only A-Z a-z 0-9 - _")
+        raise FormatError(
+            f"invalid position code {shown(code)}; a code starts with a digit, "
+            "and uses only A-Z a-z 0-9 - _"
+        )
     if int(code[0]) > VERSION:
         raise FormatError(
-            f"the code is mistyped, or of version {code[0]}, which is newer than this release; "
-            "upgrade nova_luna"
+            f"the code has version {code[0]}, which is newer than this release can read; "
+            "check it for typos, or upgrade nova_luna"
         )
     data = b"" if len(code) % 4 == 2 else base64.urlsafe_b64decode(code[1:] + "==")
-    if len(data) <= 8 or _check(data[:-4]) != data[-4:]:
+    if len(data) <= 8 or _checksum(data[:-4]) != data[-4:]:
         raise FormatError(_DAMAGED)
     if data[:4] != _fingerprint(tiles):
-        raise FormatError("the code belongs to another deck")
+        raise FormatError("the code was made with a different deck; pass that deck too")
     layout, discs = _Reader(data[4:-4], list(tiles)).position(int(code[0]))
-    # Spare bits could differ, and a position has one code alone.
+    # Each position has exactly one code, so reject a code whose padding bits are not zero.
     if write(layout, discs, tiles) != code:
         raise FormatError(_DAMAGED)
     return layout, discs
@@ -52,16 +57,16 @@ def _version(layout: Layout) -> int:
     return 2 if any(layout.handicap) or layout.resigned is not None else 1
 
 
-def _check(data: bytes) -> bytes:
+def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4)
 
 
 def _fingerprint(tiles: Deck) -> bytes:
-    return _check("".join(f"{tile.id} {tile}\n" for tile in tiles.values()).encode())
+    return _checksum("".join(f"{tile.id} {tile}\n" for tile in tiles.values()).encode())
 
 
 def _walk(is_taken: Callable[[Cell], bool]) -> Iterator[Cell]:
-    """The cells of a display and those around it, breadth first from 0,0."""
+    """Yield the cells of a display and the cells around it, breadth first from 0,0."""
     queue = [(0, 0)]
     for x, y in queue:
         yield x, y
@@ -72,7 +77,7 @@ def _walk(is_taken: Callable[[Cell], bool]) -> Iterator[Cell]:
 
 
 def _fields(layout: Layout, discs: int, tiles: Deck) -> Iterator[tuple[int, int]]:
-    """Each number with its width in bits."""
+    """Yield each field of a code as its value and its width in bits."""
     ranks, width = {id: rank for rank, id in enumerate(tiles)}, (len(tiles) - 1).bit_length()
 
     def slot(id: int | None) -> tuple[int, int]:

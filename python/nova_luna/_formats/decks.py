@@ -1,4 +1,4 @@
-"""Deck files in CSV and JSON. A row is read by its headings alone, and never by another row."""
+"""Deck files in CSV and JSON. Only the headings, never other rows, decide how a row is read."""
 
 import csv
 import functools
@@ -16,13 +16,13 @@ from nova_luna._values.checks import shown
 from nova_luna._values.deck import Deck
 from nova_luna._values.errors import FormatError
 from nova_luna._values.limits import MAX_DOTS, MAX_TASKS, MAX_TILES
-from nova_luna._values.tiles import COLOR_NAMES, Task, Tile
+from nova_luna._values.tiles import COLOR_NAMES, Task, Tile, invalid_task
 
-#: Where a tile stands, as in "line 3", its headings or keys, and the values under them.
+#: A tile's location, such as "line 3", its headings or keys, and the matching values.
 Row: TypeAlias = tuple[str, list[str], list[Any]]
 
 MAX_ROWS, MAX_COLUMNS, MAX_TITLES = 1000, 100, 199
-#: Other code pages differ in the notes alone, and a guess at an Asian one can swallow a delimiter.
+#: Other code pages would only affect notes, and a wrongly guessed Asian one can hide a delimiter.
 ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1250 cp1251 latin_1".split()  # noqa: SIM905
 TASK_COLUMNS = ("task1", "task2", "task3")
 SYNONYMS = {
@@ -35,6 +35,12 @@ COLORS = {word: color for color, name in enumerate(COLOR_NAMES) for word in (nam
 COLORS |= dict.fromkeys(["teal", "cyan", "c"], COLORS["turquoise"])
 BLANKS = {"", "-", "\u2013", "\u2014", "[]", "{}", "n/a", "na", "nan", "none", "null"}
 NOTES = ("note", "comment")
+#: Words in a heading that suggest that the column gives the number of copies of each tile.
+COUNT_WORDS = re.compile(
+    r"\b(count|cnt|amount|amt|cop(y|ies)|quantit(y|ies)|qua?nt|qty|number|num|no of|nr of|many"
+    r"|multipl\w+|freq\w*|dup(e|licate)?|repe(at|tition)|occur\w+|instance|times|total"
+    r"|pieces|pcs|tiles|cards|in deck|per deck|anzahl)s?\b|^#\s|^[nx\u00d7]$"
+)
 
 
 def write(path: str | os.PathLike[str], deck: Deck) -> None:
@@ -56,7 +62,7 @@ def read(path: str | os.PathLike[str]) -> list[Tile]:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise FormatError("this is a workbook; save the sheet with the tiles as CSV")
         if len(data) > files.MAX_SIZE:
-            raise FormatError("the file is over the limit of 1 MB; keep only the tiles in it")
+            raise FormatError("the file is over the limit of 1 MB; keep only the tiles")
         text = _decode(data)
         is_named_json = name.lower().endswith(".json") and "{" in text
         is_json = is_named_json or re.match(r'\s*(\{\s*["}]|\[\s*[][{"])', text)
@@ -66,7 +72,7 @@ def read(path: str | os.PathLike[str]) -> list[Tile]:
 def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # A table is so unlike prose that the library would call it noise, or rank valid UTF-8 low.
+    # The library expects prose. By default it rejects a table as noise, or ranks valid UTF-8 low.
     matches = from_bytes(data, threshold=100, cp_isolation=ENCODINGS)
     return str(min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in data))
 
@@ -74,11 +80,12 @@ def _decode(data: bytes) -> str:
 def _json_rows(text: str) -> Iterator[Row]:
     tiles = document.parse(text).value
     if isinstance(tiles, dict):
-        # Any other list or object might hold tiles too.
+        # Any other list or object might also hold tiles, so it is not safe to ignore.
         keys = [k for k, v in tiles.items() if isinstance(v, list | dict) and v]
         keys = [key for key in keys if not _field(key).startswith(NOTES)]
         if others := [key for key in keys if _field(key) not in ("tiles", "deck")] or keys[1:]:
-            raise FormatError(f'{shown(others[0])} is not read; keep one list, under "tiles"')
+            key = shown(others[0])
+            raise FormatError(f'unexpected key {key}; put all tiles in one list, under "tiles"')
         tiles = tiles[keys[0]] if keys else []
     if not isinstance(tiles, list) or len(tiles) > MAX_ROWS:
         raise FormatError(f"a deck must be a list of at most {MAX_TILES} tiles")
@@ -99,8 +106,8 @@ def _csv_rows(text: str) -> Iterator[Row]:
     if not headers:
         first = shown(text.lstrip().partition("\n")[0].strip())
         raise FormatError(
-            f"no line is a header, and the file starts with {first}; above the tiles, write "
-            "id,color,cost,task1,task2,task3, with each heading in a cell of its own"
+            f"no header row found (the file starts with {first}); add the row "
+            "id,color,cost,task1,task2,task3 above the tiles, with each heading in its own cell"
         )
     start, delimiter = min(headers)
     header = tables[delimiter][start]
@@ -115,19 +122,19 @@ def _csv_rows(text: str) -> Iterator[Row]:
         whole = "".join(cells)
         if count > MAX_ROWS or any(cells[MAX_COLUMNS:]):
             limits = f"{MAX_ROWS} rows and {MAX_COLUMNS} columns"
-            raise FormatError(f"line {line}: a table has at most {limits}; keep only the tiles")
+            raise FormatError(f"line {line}: the limit is {limits}; keep only the tiles")
         if any(is_tile(inner.split(delimiter)) for inner in whole.split("\n")[1:]):
-            raise FormatError(f"line {line}: a quote takes in the tiles below it; remove it")
+            raise FormatError(f"line {line}: an unclosed quote hides the tiles below; remove it")
         if _is_comment(cells, fields[0]) or re.fullmatch(r"[-=:\s\x1a]*", whole):
             continue
         if line < start and is_tile(cells):
-            raise FormatError(f"line {line}: a tile stands above the header; move it below")
+            raise FormatError(f"line {line}: this tile is above the header row; move it below")
         if line > start and cells != header:
             yield f"line {line}", header[:MAX_COLUMNS], cells[:MAX_COLUMNS]
 
 
 def _table(text: str, delimiter: str) -> dict[int, list[str]]:
-    """The rows that are not empty, by the line on which they start."""
+    """Return the non-empty rows, keyed by the line number where each starts."""
     lines = io.StringIO(text.rstrip(), newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
@@ -163,31 +170,31 @@ def _tiles(rows: Iterable[Row]) -> list[Tile]:
             first = first or (style, place)
             if style != first[0]:
                 raise FormatError(
-                    f"this has {style}, but {first[1]} has {first[0]}; write all ids alike, "
-                    "and put a space after the # of a comment"
+                    f"this tile has {style}, but {first[1]} has {first[0]}; write all ids the "
+                    "same way, and put a space after the # of a comment"
                 )
             if id is not None and copies != 1:
                 raise FormatError("copies cannot share an id; remove the ids, or list each copy")
             if len(tiles) + copies > MAX_TILES:
-                raise FormatError(f"a deck has at most {MAX_TILES} tiles; remove some")
+                raise FormatError(f"a deck can have at most {MAX_TILES} tiles; remove some")
             for _ in range(copies):
                 tiles.append(Tile(len(tiles) + 1 if id is None else id, color, cost, tasks))
         if id is not None and places.setdefault(id, place) != place:
             both = f"{places[id].replace(' ', 's ')} and {place.split()[1]}"
-            raise FormatError(f"{both} both have id {id}; give each tile its own")
+            raise FormatError(f"{both} both have id {id}; give each tile its own id")
     if not tiles:
-        raise FormatError("there are no tiles; list at least one, in a row that starts with no #")
+        raise FormatError("no tiles found; add at least one row that does not start with #")
     return tiles
 
 
 def _values(headings: list[str], cells: list[Any]) -> tuple[dict[str, Any], list[Task]]:
-    """A row's values by field, and its tasks. It refuses every cell that it may not skip."""
+    """Return a row's values by field, and its tasks. Reject any cell that is unsafe to ignore."""
     fields = [_field(heading) for heading in headings]
     numbered = [field for field in TASK_COLUMNS if field in fields]
     task_fields = ["tasks"] if "tasks" in fields else numbered or ["task"]
     has_all_tasks = "tasks" in fields or (len(numbered) == 3 if numbered else "task" in fields)
     values: dict[str, Any] = {}
-    further, last = [], ""
+    extra_tasks, last = [], ""
     for index, (heading, field, cell) in enumerate(zip_longest(headings, fields, cells)):
         last = field or last
         if field in ("id", "color", "cost", "copies", *task_fields) and field not in values:
@@ -195,32 +202,45 @@ def _values(headings: list[str], cells: list[Any]) -> tuple[dict[str, Any], list
         elif _is_blank(cell) or (not field and index == 0):
             continue
         elif not field and last in ("task", "tasks"):
-            further.append(_task(cell))
+            extra_tasks.append(_task(cell))
         elif not field:
-            raise FormatError(f"{shown(cell)} has no heading; name column {index + 1}, or empty it")
+            raise FormatError(f"{shown(cell)} has no heading; name column {index + 1} or clear it")
         elif field in values and not field.startswith("task"):
-            raise FormatError(f"{shown(heading)} gives the {field} a second time; rename it 'note'")
-        elif field == "count":
-            raise FormatError(f"{shown(heading)} may count tiles or tasks; name it copies, or note")
+            raise FormatError(
+                f"{shown(heading)} is a second {field} column; remove it, or rename it to 'note'"
+            )
+        elif not field.startswith(NOTES) and _suggests_copies(heading):
+            raise FormatError(
+                f"{shown(heading)} looks like a count. If it is the number of copies of the tile, "
+                "rename it to 'copies'; otherwise start its name with 'note'"
+            )
         elif field.startswith("task") or not (
             has_all_tasks or field == "name" or field.startswith(NOTES)
         ):
             raise FormatError(
-                f"{shown(heading)} may hold a task. A tile has at most three tasks, under either "
-                "'tasks' or 'task1' to 'task3'; name it so, or start its name with 'note'"
+                f"{shown(heading)} might hold a task. A tile has at most three tasks, under either "
+                "'tasks' or 'task1' to 'task3'; use those headings, or start this one with 'note'"
             )
     tasks = [task for field in task_fields for task in _tasks(field, values.get(field))]
-    return values, tasks + further
+    return values, tasks + extra_tasks
 
 
 @functools.lru_cache
 def _field(heading: str) -> str:
-    """What a heading means. Brackets hold a remark, as in "Cost (1-7)", but for "Task (1)"."""
+    """Normalize a heading. Parentheses are dropped, as in "Cost (1-7)", except in "Task (1)"."""
     name = re.sub(r"[\s_.:*-]", "", _word(heading[:100]))
     name = re.sub(r"^task[(#]*0?(\d)\)?$", r"task\1", name)
     name = name.partition("(")[0] or name
     # pandas calls a column without a heading "Unnamed: 3".
     return "" if re.fullmatch(r"unnamed\d+", name) else SYNONYMS.get(name, name)
+
+
+@functools.lru_cache
+def _suggests_copies(heading: str) -> bool:
+    """Whether a heading looks like a count, and does not say that it counts parts of a tile."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=#)", " ", heading[:100])
+    words = " ".join(re.findall(r"[a-z]+|[#\u00d7]", spaced.lower()))
+    return bool(COUNT_WORDS.search(words)) and not re.search(r"\b(task|dot|disc)s?\b", words)
 
 
 def _word(value: Any) -> str:
@@ -237,23 +257,23 @@ def _number(name: str, value: Any) -> int:
     if not found or (number := Decimal(found[1].replace(",", "."))) % 1:
         raise FormatError(f"the {name} must be a whole number, not {shown(_word(value))}")
     if found[2] in (".000", ",000") and not found[3]:
-        raise FormatError(f"the {name} {found[1]} may mean thousands; write it in digits alone")
+        raise FormatError(f"the {name} {found[1]} might mean thousands; write it with digits only")
     return int(number)
 
 
 def _color(value: Any) -> int:
     if _word(value) not in COLORS:
-        problem = "the color is missing" if _is_blank(value) else f"{shown(value)} is no color"
+        problem = "the color is missing" if _is_blank(value) else f"unknown color {shown(value)}"
         raise FormatError(
             f"{problem}; the colors are turquoise, blue, red and yellow. "
-            "A row that is no tile must start with #"
+            "If this row is not a tile, start it with #"
         )
     return COLORS[_word(value)]
 
 
 def _tasks(field: str, value: Any) -> list[Task]:
-    """A cell's tasks. Single dots count as several only if bars or a list of tasks part them."""
-    text, is_parted = re.sub(r" ?\+ ?", "+", _word(value)), field == "tasks"
+    """Parse a cell's tasks. Single dots are separate tasks only in a list or between bars."""
+    text, is_separated = re.sub(r" ?\+ ?", "+", _word(value)), field == "tasks"
     if field in TASK_COLUMNS or isinstance(value, dict):
         parts = [value]
     elif isinstance(value, list):
@@ -261,26 +281,28 @@ def _tasks(field: str, value: Any) -> list[Task]:
     elif text.startswith("[") and text.endswith("]"):
         parts = re.findall(r"""\[[^][]*\]|'[^']*'|"[^"]*"|[^,\s]+""", text[1:-1])
     elif re.search(r"[|/;\n]", text) and not _is_blank(text):
-        parts, is_parted = re.split(r"[|/;\n]", text), True
+        parts, is_separated = re.split(r"[|/;\n]", text), True
     else:
-        parts, is_parted = text.split("," if "," in text else None), False
+        parts, is_separated = text.split("," if "," in text else None), False
     parts = list(islice((part for part in parts if not _is_blank(part)), MAX_TASKS + 2))
     are_dots = len(parts) > 1 and all(_word(part).strip("'\"") in COLORS for part in parts)
-    # "BB+Y" may be a sum of dots or of tasks.
+    # "BB+Y" could be one task with three dots, or two tasks.
     is_sum = field not in TASK_COLUMNS and re.search(r"\b[tcbry]{2,4}\+|\+[tcbry]{2,4}\b", text)
-    if (are_dots or is_sum) and not is_parted:
-        raise FormatError(f"{shown(value)} may be one task or several; write BY, or B | Y")
+    if (are_dots or is_sum) and not is_separated:
+        raise FormatError(
+            f"{shown(value)} could be one task or several; write BY for one, or B | Y for two"
+        )
     return [_task(part) for part in parts]
 
 
 def _task(value: Any) -> Task:
-    """One task, from letters, names, a list of them, or a count for each color."""
+    """Parse one task from letters, color names, a list of either, or a count for each color."""
     words = value
     if isinstance(value, dict) and all(n in range(MAX_DOTS + 1) for n in value.values()):
         words = [color for color, count in value.items() for _ in range(int(count))]
     words = re.findall(r"""[^][\s,+'"]+""", _word(words))
     dots = [dot for word in words for dot in ([word] if word in COLORS else word)]
     if not 1 <= len(dots) <= MAX_DOTS or not all(dot in COLORS for dot in dots):
-        raise FormatError(f"{shown(value)} is no task: write 1 to 4 of T, B, R and Y")
+        raise invalid_task(value)
     colors = [COLORS[dot] for dot in dots]
     return Task(*map(colors.count, range(len(COLOR_NAMES))))

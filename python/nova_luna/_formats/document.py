@@ -1,4 +1,4 @@
-"""JSON documents, read so that every fault is a `FormatError` that names its field."""
+"""Reads JSON documents, and reports every problem as a `FormatError` that names the field."""
 
 import contextlib
 import json
@@ -24,7 +24,7 @@ _KINDS = {
 
 @contextlib.contextmanager
 def located(place: str) -> Iterator[None]:
-    """Turns what the library refuses into a `FormatError` that says where it stood."""
+    """Re-raise the library's errors as a `FormatError` that starts with this location."""
     try:
         yield
     except (FormatError, IllegalMoveError, SetupError) as error:
@@ -40,10 +40,11 @@ class Field(NamedTuple):
     def of(self, kind: type[T]) -> T:
         value: Any = self.value
         if type(value) is float and value.is_integer() and abs(value) < 2**53:
-            value = int(value)  # To JSON Schema and to many programs, 2.0 is an integer.
+            value = int(value)  # JSON Schema and many programs treat 2.0 as an integer.
         if type(value) is not kind:
             found = _KINDS[type(value)]
-            raise FormatError(f"{self.path or 'the text'} must be {_KINDS[kind]}, not {found}")
+            name = self.path or "the top-level JSON value"
+            raise FormatError(f"{name} must be {_KINDS[kind]}, not {found}")
         return value
 
     def optional(self, kind: type[T]) -> T | None:
@@ -75,15 +76,15 @@ def parse(text: str | bytes) -> Field:
         return Field(json.loads(data, object_pairs_hook=_unique, parse_int=_integer))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise FormatError(f"{place}: this is not JSON ({error.msg})") from None
+        raise FormatError(f"{place}: invalid JSON ({error.msg})") from None
     except UnicodeDecodeError:
-        raise FormatError("this is not JSON in Unicode; save it as UTF-8") from None
+        raise FormatError("the JSON is not valid Unicode; save it as UTF-8") from None
     except RecursionError:
-        raise FormatError("the text is nested too deeply") from None
+        raise FormatError("the JSON is nested too deeply") from None
 
 
 def load(text: str | bytes, format: str, version: int) -> Field:
-    """A document of this format, and of a version that this release knows."""
+    """Parse a document, and check that it has this format and a supported version."""
     fields = parse(text)
     found = fields.member("format").of(str)
     if found != format:

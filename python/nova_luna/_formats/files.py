@@ -1,4 +1,4 @@
-"""Reading a file of limited size, and writing one so that nothing is lost."""
+"""Reading files up to a size limit, and writing them without risking data loss."""
 
 import contextlib
 import errno
@@ -21,14 +21,14 @@ def read(path: str | os.PathLike[str]) -> bytes:
 
 
 def write(path: str | os.PathLike[str], text: str) -> None:
-    """Replaces a file in one step, once its new content is safely on the disk.
+    """Replace a file atomically, once the new content is safely on disk.
 
-    A pipe, a device, or an open file named like ``/dev/stdout`` is added to instead.
+    For a pipe, a device, or an open file such as ``/dev/stdout``, append the text instead.
     """
     try:
         _write(os.fsdecode(path), text.encode())
     except OSError as error:
-        # The error names the file that the user asked for, and not a temporary or a linked one.
+        # Report the path that the user gave, not the temporary file or a link's target.
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
@@ -36,15 +36,15 @@ def _write(path: str, data: bytes) -> None:
     try:
         old = os.stat(path)
     except FileNotFoundError:
-        # `realpath` would make a file of "saves/".
+        # `realpath` drops a trailing slash, so without this check "saves/" would become a file.
         if not path or not os.path.isdir(os.path.dirname(path) or os.curdir):
             raise
         _replace(os.path.realpath(path), data, None)
         return
     descriptor = _standard_stream(old) if os.path.islink(path) else None
     if descriptor:
-        print(end="", flush=True)  # What was printed earlier comes first.
-        # A file that is opened anew has a second offset, and later prints would overlap the text.
+        print(end="", flush=True)  # Earlier output must come first.
+        # Reopening the file would give it a separate offset, and later prints would overwrite ours.
         with open(descriptor, "ab", closefd=False) as file:
             file.write(data)
     elif not stat.S_ISREG(old.st_mode) or path.startswith(("/dev/fd/", "/proc/self/fd/")):
@@ -53,12 +53,12 @@ def _write(path: str, data: bytes) -> None:
     elif old.st_mode & 0o222 and os.access(path, os.W_OK):
         _replace(os.path.realpath(path), data, old)
     else:
-        # Replacing a file asks only for its folder's permission, and root has every permission.
+        # Refuse read-only files here: renaming ignores a file's own mode, and so does root.
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def _standard_stream(status: os.stat_result) -> int | None:
-    """The descriptor of standard output or error, if it leads to this file."""
+    """Return the descriptor of standard output or standard error, if it points to this file."""
     for descriptor in 1, 2:
         with contextlib.suppress(OSError):
             if os.path.samestat(status, os.fstat(descriptor)):
@@ -73,7 +73,7 @@ def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
     try:
         with open(temporary, "xb", opener=opener) as file:
             if old and sys.platform != "win32":
-                # The mode is meant for this group and this owner. Only root may give a file away.
+                # Keep the group that the mode refers to. Only root can also keep the owner.
                 with contextlib.suppress(OSError):
                     os.chown(temporary, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
                 os.chmod(temporary, stat.S_IMODE(old.st_mode))
@@ -84,7 +84,7 @@ def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.remove(temporary)
-    # The new name is on the disk once its folder is. Windows and some drives cannot flush one.
+    # Flush the folder to make the rename durable. Windows and some drives do not support this.
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

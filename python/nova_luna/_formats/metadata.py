@@ -1,4 +1,4 @@
-"""A user's own values inside a saved game."""
+"""Checks the user's own values inside a saved game."""
 
 import math
 
@@ -9,9 +9,9 @@ MAX_DEPTH = 20
 
 
 def check(value: object, path: str = "metadata", depth: int = 1) -> None:
-    """Refuses what would not load as it was saved. `json` itself would turn the key 1 into "1"."""
+    """Reject values that would not load back unchanged, such as the key 1, which becomes "1"."""
     if depth > MAX_DEPTH:
-        raise SetupError(f"{path} is nested more than {MAX_DEPTH} levels deep, or in itself")
+        raise SetupError(f"{path} is nested more than {MAX_DEPTH} levels deep, or contains itself")
     if isinstance(value, dict):
         for key, item in value.items():
             if not isinstance(key, str):
@@ -23,4 +23,4 @@ def check(value: object, path: str = "metadata", depth: int = 1) -> None:
     elif not isinstance(value, str | int | float | None):
         raise wrong_type(path, "a JSON value", value)
     elif isinstance(value, float) and not math.isfinite(value):
-        raise SetupError(f"{path} is {value}, and JSON has only finite numbers")
+        raise SetupError(f"{path} is {value}, but JSON allows only finite numbers")

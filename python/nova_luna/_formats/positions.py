@@ -1,4 +1,4 @@
-"""The JSON of a position, and of the deck inside it."""
+"""The JSON format of a position, including its deck."""
 
 import json
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def write_deck(deck: Deck) -> str | list[dict[str, Any]]:
     return STANDARD if deck == STANDARD_DECK else _write_tiles(deck)
 
 
-# A server or a match writes and reads the same deck for each move.
+# Cached because a server or a match sends the same deck with every move.
 @lru_cache(maxsize=8)
 def _write_tiles(deck: Deck) -> list[dict[str, Any]]:
     return [
@@ -54,19 +54,19 @@ def _read_tile(field: Field) -> Tile:
     tasks = [task.of(str) for task in field.member("tasks").items(MAX_TASKS)]
     with located(field.path):
         if color not in COLOR_NAMES:
-            raise FormatError(f"{shown(color)} is none of the colors {', '.join(COLOR_NAMES)}")
+            raise FormatError(f"unknown color {shown(color)}; choose from {', '.join(COLOR_NAMES)}")
         return Tile(id, COLOR_NAMES.index(color), cost, tasks)
 
 
 def write_version(handicap: Sequence[int], resigned: int | None) -> dict[str, Any]:
-    """Only what needs version 2 gets it, so that older releases read all the rest."""
+    """Use version 2 only when it is needed, so that older releases can read everything else."""
     if not any(handicap) and resigned is None:
         return {"version": 1}
     return {"version": 2, "handicap": list(handicap), "resigned": resigned}
 
 
 def read_version(fields: Field, num_players: int) -> tuple[list[int], int | None]:
-    """The handicap and who resigned. In version 1, fields of those names are the user's own."""
+    """Return the handicap and who resigned. In version 1, these field names belong to the user."""
     if fields.member("version").value == 1:
         return [0] * num_players, None
     handicap = [fewer.of(int) for fewer in fields.member("handicap").items(MAX_PLAYERS)]
@@ -87,7 +87,7 @@ def write_layout(layout: Layout) -> dict[str, Any]:
 
 
 def write_essentials(engine: Engine, deck: Deck) -> dict[str, Any]:
-    """The fields that a reader needs."""
+    """Return only the fields that are needed to rebuild the position."""
     version = write_version(engine.handicap(), engine.resigned)
     setup = {"discs": engine.discs, "deck": write_deck(deck)}
     return {"format": FORMAT, **version, **setup, **write_layout(Layout.of(engine))}
@@ -122,7 +122,7 @@ def read(fields: Field, deck: Deck) -> Layout:
 
 
 def read_layout(fields: Field, deck: Deck, handicap: list[int], resigned: int | None) -> Layout:
-    """Its displays are in the order of the text, and hold only tiles of the deck."""
+    """Read a layout, and check that its displays hold only tiles from the deck."""
     return Layout(
         [_read_display(display, deck) for display in fields.member("displays").items(MAX_PLAYERS)],
         [slot.optional(int) for slot in fields.member("wheel").items(SLOTS)],
@@ -137,7 +137,7 @@ def read_layout(fields: Field, deck: Deck, handicap: list[int], resigned: int | 
 def check_derived(fields: Field, engine: Engine) -> None:
     for name, value in _write_derived(engine).items():
         if fields.value.get(name, value) != value:
-            raise FormatError(f"{name} contradicts the tiles; correct it, or leave it out")
+            raise FormatError(f"{name} does not match the tiles; correct it or leave it out")
 
 
 def _read_display(field: Field, deck: Deck) -> list[PlacedRow]:

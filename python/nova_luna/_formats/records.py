@@ -1,4 +1,4 @@
-"""The JSON of a saved game."""
+"""The JSON format of a saved game."""
 
 import re
 from collections.abc import Sequence
@@ -22,15 +22,15 @@ class Record(NamedTuple):
     discs: int
     handicap: Sequence[int]
     deck: Deck
-    #: The position that the game began from, if it did not begin with a deal.
+    #: The position that the game started from, or None if it started with a new deal.
     start: Layout | None
     seed: int | None
-    #: Every tile that `start` does not show, in the order of drawing.
+    #: Every tile that is not visible in `start`, in the order it is drawn.
     pile: list[int]
     moves: list[Move]
     resigned: int | None
     metadata: dict[str, Any]
-    #: The fields that this release does not know. A `metadata` that is no object is one of them.
+    #: Fields that this release does not know, including a `metadata` that is not an object.
     unknown: dict[str, Any]
 
 
@@ -40,9 +40,9 @@ def write(record: Record) -> str:
     fields = _fields(record)
     others = {name: value for name, value in record.unknown.items() if name not in fields}
     text = document.dump(fields | others | own)
-    # A file ends with a line break.
+    # Allow for the newline that `Game.save` adds.
     if len(text) + 1 > files.MAX_SIZE:
-        raise SetupError("the metadata takes the saved game over the limit of 1 MB")
+        raise SetupError("the metadata puts the saved game over the limit of 1 MB")
     return text
 
 
@@ -103,5 +103,5 @@ def read_seed(field: Field) -> int | None:
     if digits is None:
         return None
     if not re.fullmatch("[0-9]{1,20}", digits) or int(digits) > checks.MAX_SEED:
-        raise FormatError(f"seed must spell a number from 0 to {checks.MAX_SEED}")
+        raise FormatError(f"seed must be a string of digits, from 0 to {checks.MAX_SEED}")
     return int(digits)

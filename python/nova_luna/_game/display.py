@@ -1,5 +1,7 @@
 """Displays and players."""
 
+from __future__ import annotations
+
 import struct
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -21,15 +23,15 @@ from nova_luna._values.words import counted
 if TYPE_CHECKING:
     from nova_luna._render.scene import Board
 
-LIMIT = 1000
+MAX_COORDINATE = 1000
 
 _new = object.__new__
 
 
 class Display(Mapping[tuple[int, int], Tile], Drawn):
-    """Tiles that are joined edge to edge, as a mapping from ``(x, y)`` to tile, in reading order.
+    """Tiles joined edge to edge, as a mapping from ``(x, y)`` to tile, in reading order.
 
-    A display needs no game, and never changes.
+    A display is immutable, and you can create one without a game.
 
     >>> deck = nl.STANDARD_DECK
     >>> display = nl.Display({(0, 0): deck[63], (1, 0): deck[18], (2, 0): deck[19]})
@@ -40,36 +42,36 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         cells: Up to 128 tiles, in any order, anywhere within 1000 cells of ``(0, 0)``.
 
     Raises:
-        SetupError: The tiles are not connected or too many, an id is repeated, or a cell is out
-            of range.
+        SetupError: The tiles are not connected, there are too many, an id is repeated, or a cell is
+            out of range.
     """
 
-    __slots__ = ("_backend", "_placed", "_summarized")
+    __slots__ = ("_backend", "_cached_summary", "_placed")
 
-    #: The tiles, or a deck and packed rows that nobody has read yet.
+    #: The tiles by cell, or a deck and packed rows that `_cells` unpacks on first use.
     _placed: dict[Cell, Tile] | tuple[Deck, bytes]
 
     def __init__(self, cells: Mapping[tuple[int, int], Tile] = MappingProxyType({})) -> None:
         if not isinstance(cells, Mapping):
             raise checks.wrong_type("cells", "a mapping from (x, y) to Tile", cells)
         if len(cells) > MAX_TILES:
-            raise SetupError(f"a display holds at most {MAX_TILES} tiles, not {len(cells)}")
+            raise SetupError(f"a display can hold at most {MAX_TILES} tiles, not {len(cells)}")
         checked = {_cell(at): checks.instance("a tile", tile, Tile) for at, tile in cells.items()}
         require_distinct(tile.id for tile in checked.values())
         self._backend: str = cells._backend if isinstance(cells, Display) else backends.BACKEND
-        self._placed = {cell: checked[cell] for cell in _walk(checked)}
-        self._summarized: SummaryRow | None = None
+        self._placed = {cell: checked[cell] for cell in _placement_order(checked)}
+        self._cached_summary: SummaryRow | None = None
 
     @classmethod
     def _of(cls, placed: dict[Cell, Tile], backend: str) -> Self:
-        """The display of tiles that a game has placed, in that order."""
+        """Wrap tiles that are listed in the order they were placed, without any checks."""
         display = cls.__new__(cls)
-        display._backend, display._placed, display._summarized = backend, placed, None
+        display._backend, display._placed, display._cached_summary = backend, placed, None
         return display
 
     @property
     def _cells(self) -> dict[Cell, Tile]:
-        """In an order in which the tiles could have been placed, as a backend wants them."""
+        """The tiles, in an order in which they could have been placed, as backends require."""
         placed = self._placed
         if isinstance(placed, tuple):
             tiles, rows = placed[0]._tiles, struct.iter_unpack(PLACED, placed[1])
@@ -77,7 +79,7 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         return placed
 
     def free_cells(self) -> list[tuple[int, int]]:
-        """The cells where a tile may go, in reading order: by y, then by x.
+        """Return the cells where a tile can be placed, in reading order: by y, then by x.
 
         >>> nl.Display().free_cells()
         [(0, 0)]
@@ -86,14 +88,14 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         return [(x + left, y + top) for x, y in self._summary()[3]]
 
     def chain(self, x: int, y: int) -> frozenset[tuple[int, int]]:
-        """The cells of the chain that the tile on this cell belongs to.
+        """Return the cells of the chain that includes the tile on this cell.
 
         >>> deck = nl.STANDARD_DECK
         >>> sorted(nl.Display({(0, 0): deck[1], (1, 0): deck[2], (2, 0): deck[18]}).chain(0, 0))
         [(0, 0), (1, 0)]
 
         Raises:
-            SetupError: No tile lies there.
+            SetupError: There is no tile on the cell.
         """
         chains = self._summary()[0]
         wanted = chains[self._index(x, y)]
@@ -102,19 +104,19 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         )
 
     def support(self, x: int, y: int) -> tuple[int, int, int, int]:
-        """For each color, how many other tiles lie in chains that touch the tile on this cell.
+        """Count, for each color, the other tiles in chains that touch the tile on this cell.
 
         >>> nl.Display({(0, 0): nl.STANDARD_DECK[14], (1, 0): nl.STANDARD_DECK[18]}).support(0, 0)
         (0, 1, 0, 0)
 
         Raises:
-            SetupError: No tile lies there.
+            SetupError: There is no tile on the cell.
         """
         turquoise, blue, red, yellow = self._summary()[1][self._index(x, y)]
         return turquoise, blue, red, yellow
 
     def completed(self) -> list[tuple[int, int]]:
-        """The completed tasks, as sorted pairs of tile id and task index.
+        """Return the completed tasks, as sorted pairs of tile id and task index.
 
         >>> nl.Display({(0, 0): nl.STANDARD_DECK[14], (1, 0): nl.STANDARD_DECK[18]}).completed()
         [(14, 1)]
@@ -122,7 +124,7 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         return self._summary()[2].copy()
 
     def tasks(self) -> list[TaskStatus]:
-        """How far each task has come, by tile id and then by index.
+        """Return the progress of every task, sorted by tile id and task index.
 
         >>> [task.missing for task in nl.Display({(0, 0): nl.STANDARD_DECK[14]}).tasks()]
         [(0, 0, 2, 0), (0, 1, 0, 0)]
@@ -134,11 +136,12 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
             for id, index, (t, b, r, y), completed, blocked in rows
         ]
 
-    def with_tile(self, tile: Tile, x: int, y: int) -> "Display":
-        """A display with one more tile.
+    def with_tile(self, tile: Tile, x: int, y: int) -> Display:
+        """Return a new display with one more tile.
 
         Raises:
-            SetupError: The cell is taken or touches no tile, or the tile's id is repeated.
+            SetupError: The cell is occupied or not next to a tile, or the display already has a
+                tile with this id.
         """
         cell = _cell((x, y))
         if cell in self._cells:
@@ -146,10 +149,10 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
         return Display(self._of({**self._cells, cell: tile}, self._backend))
 
     def to_svg(self, *, labels: bool = True) -> str:
-        """A picture of the display, with discs on its completed tasks. Jupyter shows it inline.
+        """Draw the display, with discs on completed tasks. Jupyter shows the picture inline.
 
         Args:
-            labels: Whether to show ids and coordinates.
+            labels: Whether to show tile ids and coordinates.
         """
         from nova_luna._render.pieces import display_svg
 
@@ -158,7 +161,7 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
-    def _board(self, with_free_cells: bool = False) -> "Board":
+    def _board(self, with_free_cells: bool = False) -> Board:
         from nova_luna._render.scene import Board
 
         free = self.free_cells() if with_free_cells else ()
@@ -170,18 +173,18 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
     def _index(self, x: int, y: int) -> int:
         cell = checks.integer("x", x), checks.integer("y", y)
         if cell not in self._cells:
-            raise SetupError("no tile lies on cell {},{}".format(*map(checks.shown, cell)))
+            raise SetupError("there is no tile on cell {},{}".format(*map(checks.shown, cell)))
         return list(self._cells).index(cell)
 
     def _rows(self) -> list[tuple[Tile, int, int]]:
-        """The tiles as a backend takes them, with the first at 0,0."""
+        """Return the tiles for a backend, shifted so that the first one is at 0,0."""
         left, top = self._first_cell()
         return [(tile, x - left, y - top) for (x, y), tile in self._cells.items()]
 
     def _summary(self) -> SummaryRow:
-        if self._summarized is None:
-            self._summarized = backends.load(self._backend).summarize(self._rows())
-        return self._summarized
+        if self._cached_summary is None:
+            self._cached_summary = backends.load(self._backend).summarize(self._rows())
+        return self._cached_summary
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile:
         return self._cells[cell]
@@ -213,7 +216,7 @@ class Display(Mapping[tuple[int, int], Tile], Drawn):
 
 @dataclass(frozen=True)
 class Player(Drawn):
-    """What one player has.
+    """One player's display, time and discs.
 
     >>> nl.Game().players[0]
     Player(display=<Display without tiles>, time=0, discs_left=20)
@@ -222,9 +225,9 @@ class Player(Drawn):
     display: Display
     """The tiles that the player has placed."""
     time: int
-    """Their total cost. It stays 0 in solo."""
+    """The total cost of the player's tiles. In a solo game, it is always 0."""
     discs_left: int
-    """The discs that the player has yet to place."""
+    """The number of discs that the player still has to place."""
 
     def _repr_svg_(self) -> str:
         from nova_luna._render.pieces import display_svg
@@ -237,11 +240,11 @@ class Player(Drawn):
 
 
 def players_of(seats: list[SeatRow], deck: Deck, backend: str) -> tuple[Player, ...]:
-    """Searches call this at every node, so it skips the constructors and reads no tile yet."""
+    """Build the players quickly, since searches do it at every node. Tiles are unpacked later."""
     players = []
     for time, discs_left, rows in seats:
         display, player = _new(Display), _new(Player)
-        display._backend, display._placed, display._summarized = backend, (deck, rows), None
+        display._backend, display._placed, display._cached_summary = backend, (deck, rows), None
         fields = player.__dict__
         fields["display"], fields["time"], fields["discs_left"] = display, time, discs_left
         players.append(player)
@@ -256,11 +259,12 @@ def _cell(cell: object) -> Cell:
     if not isinstance(cell, tuple) or len(cell) != 2:
         raise checks.wrong_type("a cell", "a pair (x, y)", cell)
     x, y = cell
-    return checks.in_range("x", x, -LIMIT, LIMIT), checks.in_range("y", y, -LIMIT, LIMIT)
+    limits = -MAX_COORDINATE, MAX_COORDINATE
+    return checks.in_range("x", x, *limits), checks.in_range("y", y, *limits)
 
 
-def _walk(cells: Mapping[Cell, Tile]) -> list[Cell]:
-    """The cells in an order in which each touches an earlier one, from (0, 0) if it is there."""
+def _placement_order(cells: Mapping[Cell, Tile]) -> list[Cell]:
+    """Order the cells so that each touches an earlier one, starting from (0, 0) if present."""
     if not cells:
         return []
     order = [(0, 0) if (0, 0) in cells else min(cells, key=_reading_order)]
@@ -273,6 +277,6 @@ def _walk(cells: Mapping[Cell, Tile]) -> list[Cell]:
     if left:
         apart, first = min(left, key=_reading_order), order[0]
         raise SetupError(
-            "the display is not connected: no tiles join cell {},{} to {},{}".format(*apart, *first)
+            "the display is not connected: cell {},{} is cut off from {},{}".format(*apart, *first)
         )
     return order

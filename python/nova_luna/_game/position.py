@@ -1,4 +1,6 @@
-"""Positions: all that the players can see, and nothing else."""
+"""Positions: everything that the players can see, and nothing else."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
@@ -19,12 +21,12 @@ from nova_luna._values.tiles import Tile, require_distinct
 
 
 class Position(Visible):
-    """All that the players can see, and nothing else: it never tells the order of the pile.
+    """Everything that the players can see. A position never reveals the order of the pile.
 
-    A server sends it to its clients, a link holds its code, and a user types one in to
-    pick up a table in mid-game. It never changes. Equal positions hash alike, in whatever order
-    their tiles were placed. Times, discs left and unseen tiles follow from the arguments. Whether
-    play could have reached the position is not checked.
+    You can send a position to clients, put its code in a link, or type one in to pick up a game at
+    a real table. Positions are immutable and hashable, and they compare equal regardless of the
+    order in which the tiles were placed. Times, discs left and unseen tiles are computed from the
+    arguments. The constructor does not check that the position could arise in real play.
 
     >>> deck = nl.STANDARD_DECK
     >>> position = nl.Position([{(0, 0): deck[17]}, {}], [None, 4, 52] + [None] * 9, moon=0)
@@ -32,22 +34,24 @@ class Position(Visible):
     (1, 65, [Place(4, 0, 0), Place(52, 0, 0), REFILL])
 
     Args:
-        displays: A display for each player, with tiles or ids: empty, or with one at ``(0, 0)``.
-        wheel: The 12 slots, as tiles, ids or ``None``.
+        displays: For each player, a mapping from ``(x, y)`` to a tile or its id. A display must be
+            empty or have a tile at ``(0, 0)``.
+        wheel: The 12 slots, each a tile, an id or ``None``.
         moon: The moon's slot, from 0 to 11.
-        turn_order: Every player, the next first. It is required where players with tiles share
-            a time.
-        discs: The discs that each player started with: 20 unless given, and 21 in solo.
-        note: What phase 1 of a solo game scored. Giving it means phase 2.
+        turn_order: All players, starting with the one to move. Required if players who have tiles
+            are at the same time.
+        discs: The number of discs that each player started with. The default is 20, or 21 in a solo
+            game.
+        note: The score of phase 1 in a solo game. Passing it puts the game in phase 2.
         deck: The tiles that the game is played with.
-        handicap: How many discs fewer each player started with.
-        resigned: The player who has resigned, if one has.
+        handicap: How many fewer discs each player started with.
+        resigned: The player who resigned, if any.
 
     Raises:
-        SetupError: A tile is repeated, foreign or under the moon; the turn order is against the
-            times; two players have no discs; the note is impossible, or missing in a finished solo
-            game; the wheel is empty where the rules would have refilled it; or a solo game or a
-            finished one is resigned.
+        SetupError: The position is impossible. For example, a tile is repeated, not in the deck or
+            under the moon; the turn order does not match the times; two players have no discs left;
+            ``note`` is out of range, or missing in a finished solo game; the wheel is empty
+            although it would have been refilled; or a player resigned a solo or finished game.
     """
 
     __slots__ = ()
@@ -74,10 +78,10 @@ class Position(Visible):
         if resigned is not None:
             resigned = checks.in_range("resigned", resigned, 0, len(rows) - 1)
         note = None if note is None else checks.integer("note", note)
-        # A number that an engine cannot take is as far out of range as 0.
-        fitting = note if note is None or 0 < note < 2**16 else 0
+        # An engine takes 16 bits. Pass 0 for anything else, so that it reports the valid range.
+        engine_note = note if note is None or 0 < note < 2**16 else 0
         order = _turn_order(turn_order, len(rows))
-        layout = Layout(rows, slots, moon, order, fitting, setup.handicap, resigned)
+        layout = Layout(rows, slots, moon, order, engine_note, setup.handicap, resigned)
         compiled = backends.compiled(deck, setup.backend)
         engine = setup.rules.Game.from_layout(compiled, setup.discs, layout)
         if isinstance(engine, tuple):
@@ -86,7 +90,7 @@ class Position(Visible):
 
     @classmethod
     def _of_layout(cls, layout: Layout, discs: int, deck: Deck) -> Self:
-        """The position of a stored layout, whose tiles are in the deck, on distinct cells."""
+        """Build a position from a stored layout whose tiles and cells are already checked."""
         displays = [{(x, y): id for id, x, y in rows} for rows in layout.displays]
         arguments: dict[str, Any] = layout._asdict() | {"displays": displays}
         return cls(**arguments, discs=discs, deck=deck)
@@ -128,15 +132,15 @@ class Position(Visible):
         from nova_luna._formats import positions
 
         fields = positions.write(self._engine, self.deck)
-        # The tiles are cached between calls, and the caller may change what it gets.
+        # The list of tiles is cached, so the caller gets a copy that is safe to change.
         fields["deck"] = [tile | {"tasks": tile["tasks"].copy()} for tile in fields["deck"]]
         return fields
 
     def to_json(self) -> str:
-        """The position as versioned JSON, which is safe to send to the players.
+        """Return the position as versioned JSON, which is safe to send to the players.
 
-        It spells out what a client would otherwise need the rules for: the tiles' faces, the
-        offer, the player to move, the legal moves, the completed tasks and the result.
+        A client can use it without knowing the rules: it includes the tile faces, the offer, the
+        player to move, the legal moves, the completed tasks and the result.
 
         >>> position = nl.Game(seed=7).position()
         >>> nl.Position.from_json(position.to_json()) == position
@@ -148,11 +152,11 @@ class Position(Visible):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Read what :meth:`to_json` wrote.
+        """Read a position written by :meth:`to_json`.
 
         Raises:
-            FormatError: The text is mangled, contradicts itself, is over 1 MB, or comes from a
-                newer release.
+            FormatError: The text is invalid, inconsistent, larger than 1 MB, or from a newer
+                release.
         """
         from nova_luna._formats import document, positions
 
@@ -164,10 +168,10 @@ class Position(Visible):
         return position
 
     def to_code(self) -> str:
-        """The position as a short text for a link, which never tells the pile.
+        """Return the position as a short string for a link. It never reveals the pile.
 
-        It has only ``A-Z a-z 0-9 - _``, and at most 160 of them with the standard deck. Equal
-        positions have equal codes.
+        A code uses only the characters ``A-Z a-z 0-9 - _``, and is at most 160 characters long with
+        the standard deck. Equal positions have equal codes.
 
         >>> position = nl.Game(seed=7).position()
         >>> nl.Position.from_code(position.to_code()) == position
@@ -179,17 +183,17 @@ class Position(Visible):
 
     @classmethod
     def from_code(cls, code: str, *, deck: Deck = STANDARD_DECK) -> Self:
-        """Read what :meth:`to_code` wrote. A code does not hold its deck.
+        """Read a code written by :meth:`to_code`. For a custom deck, pass that deck too.
 
         Raises:
-            FormatError: The code is cut or mistyped, belongs to another deck, or comes from a
-                newer release.
+            FormatError: The code is incomplete or mistyped, was made with a different deck, or is
+                from a newer release.
         """
         from nova_luna._formats import codes, document
 
         deck = checks.instance("deck", deck, Deck)
         layout, discs = codes.read(checks.instance("code", code, str), deck)
-        with document.located("the code holds no position"):
+        with document.located("the code describes an impossible position"):
             return cls._of_layout(layout, discs, deck)
 
     def __eq__(self, other: object) -> bool:
@@ -224,14 +228,14 @@ def _placed_rows(
 ) -> list[list[PlacedRow]]:
     listed = checks.ordered_items("displays", displays, MAX_PLAYERS)
     if not 1 <= len(listed) <= MAX_PLAYERS:
-        raise SetupError("a position has 1 to 4 displays, one for each player")
+        raise SetupError("a position needs 1 to 4 displays, one for each player")
     rows = []
     for player, cells in enumerate(listed):
         if not isinstance(cells, Mapping):
             raise checks.wrong_type("a display", "a mapping from (x, y) to a tile", cells)
         display = Display({cell: deck[id_in(deck, tile)] for cell, tile in cells.items()})
         if display and (0, 0) not in display:
-            raise SetupError(f"the display of player {player} has no tile at 0,0")
+            raise SetupError(f"player {player}'s display must have a tile at 0,0")
         rows.append([(tile.id, x, y) for (x, y), tile in display._cells.items()])
     return rows
 
@@ -242,7 +246,7 @@ def _slots(wheel: Iterable[Tile | int | None], moon: int, deck: Deck) -> list[in
         raise SetupError(f"the wheel must list exactly {SLOTS} slots")
     slots = [None if tile is None else id_in(deck, tile) for tile in listed]
     if slots[moon] is not None:
-        raise SetupError(f"tile {slots[moon]} lies under the moon, on slot {moon}")
+        raise SetupError(f"the moon's slot {moon} must be empty, but it holds tile {slots[moon]}")
     return slots
 
 

@@ -1,4 +1,4 @@
-"""The words for what an engine refuses."""
+"""Turns an engine's error codes into exceptions with messages."""
 
 from nova_luna._engine.protocol import Backend, Engine, Layout, LayoutError, Refusal, Refused
 from nova_luna._values.checks import shown
@@ -16,19 +16,20 @@ def of_move(refusal: int, move: Move, engine: Engine, rules: Backend) -> Illegal
         case Refusal.CELL_NOT_FREE, Place(x=x, y=y):
             reason = _why_not_free(x, y, engine)
         case Refusal.REFILL_IN_SOLO, _:
-            reason = "a solo game has no refill by choice"
+            reason = "you cannot choose to refill in a solo game"
         case Refusal.WHEEL_TOO_FULL, _:
             tiles = sum(map(bool, engine.wheel()))
-            reason = f"a refill needs a wheel of one or two tiles, and it holds {tiles}"
+            reason = f"you can only refill when the wheel has one or two tiles, but it has {tiles}"
         case Refusal.PILE_EMPTY, _:
-            reason = "there is nothing to refill with: the pile is empty"
+            reason = "you cannot refill because the pile is empty"
         case Refusal.NOT_SOLO, _:
-            reason = "only a solo game has a phase to end"
+            reason = "you can only end the phase in a solo game"
         case Refusal.PHASE_OVER, _:
-            reason = "phase 1 has ended already"
+            reason = "phase 1 has already ended"
         case _:
             placed = engine.discs - engine.discs_left(0)
-            reason = f"ending the phase needs {rules.PHASE_DISCS} placed discs, not {placed}"
+            needed = rules.PHASE_DISCS
+            reason = f"you must place {needed} discs to end the phase, and have placed {placed}"
     return IllegalMoveError(reason)
 
 
@@ -36,31 +37,31 @@ def _why_not_free(x: int, y: int, engine: Engine) -> str:
     ids = {(x, y): id for id, x, y in engine.display(engine.current_player)}
     cell = f"{shown(x)},{shown(y)}"
     if not ids:
-        return f"the first tile goes to cell 0,0, not {cell}"
+        return f"the first tile must go on cell 0,0, not {cell}"
     if (x, y) in ids:
         return f"cell {cell} already holds tile {ids[x, y]}"
-    return f"cell {cell} shares no edge with a tile of player {engine.current_player}"
+    return f"cell {cell} does not share an edge with any of player {engine.current_player}'s tiles"
 
 
 def of_layout(refused: Refused, layout: Layout, note: int | None) -> SetupError:
-    """`note` is the one that the user gave."""
+    """Explain why a position is invalid. `note` is the value that the user passed."""
     error, numbers = refused
     match LayoutError(error):
         case LayoutError.SHARED_TIME:
-            reason = f"turn_order is required, since players share the time {numbers[0]}"
+            reason = f"turn_order is required, because several players are at time {numbers[0]}"
         case LayoutError.AGAINST_TIMES:
             times = numbers[: len(layout.displays)]
-            reason = f"turn_order {layout.turn_order} is against the players' times {times}"
+            reason = f"turn_order {layout.turn_order} does not match the players' times {times}"
         case LayoutError.NOTE_WITHOUT_SOLO:
-            reason = "only a solo game has a note"
+            reason = "note is the score of phase 1, so it only applies to a solo game"
         case LayoutError.NOTE_OUT_OF_RANGE:
             reason = f"with this display, note must be from 1 to {numbers[0]}, not {shown(note)}"
         case LayoutError.TWO_WINNERS:
-            reason = "two players have no discs left, but the game ends with the first"
+            reason = "two players have no discs left, but the game ends as soon as one runs out"
         case LayoutError.WHEEL_NOT_REFILLED:
             reason = "the wheel is empty, but the rules would have refilled it from the pile"
         case LayoutError.NOTE_MISSING:
-            reason = "a finished solo game needs its note"
+            reason = "a finished solo game needs note, the score of phase 1"
         case LayoutError.CANNOT_RESIGN:
-            reason = "neither a solo game nor a finished one can be resigned"
+            reason = "a player cannot resign a solo game or a game that is already over"
     return SetupError(reason)

@@ -1,4 +1,6 @@
-"""What a game is set up with."""
+"""The settings of a game: its players, discs, deck, backend and handicap."""
+
+from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -12,12 +14,13 @@ from nova_luna._values.deck import STANDARD_DECK, Deck, id_in
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_DISCS, MAX_PLAYERS, MAX_TILES
 from nova_luna._values.tiles import Tile, require_distinct
+from nova_luna._values.words import counted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class SetupArgs(TypedDict, total=False):
-    """The keyword arguments of `Setup.of`, which functions take as ``**setup``."""
+    """The keyword arguments of `Setup.of`, which other functions accept as ``**setup``."""
 
     discs: int | None
     first_game: bool
@@ -31,7 +34,7 @@ class Setup(NamedTuple):
     discs: int
     deck: Deck
     backend: str
-    #: A number for each player.
+    #: How many fewer discs each player starts with.
     handicap: tuple[int, ...]
 
     @staticmethod
@@ -42,16 +45,18 @@ class Setup(NamedTuple):
         deck: Deck = STANDARD_DECK,
         backend: str | None = None,
         handicap: Sequence[int] | None = None,
-    ) -> "Setup":
-        """The set-up that a user's arguments ask for."""
+    ) -> Setup:
+        """Check a user's arguments, and fill in the defaults."""
         num_players = checks.in_range("num_players", num_players, 1, MAX_PLAYERS)
-        setup = _usual(num_players, checks.flag("first_game", first_game), backends.choose(backend))
+        setup = _default_setup(
+            num_players, checks.flag("first_game", first_game), backends.choose(backend)
+        )
         if discs is not None:
             if first_game:
-                raise SetupError("discs and first_game exclude each other")
+                raise SetupError("pass either discs or first_game, not both")
             discs = checks.in_range("discs", discs, 1, MAX_DISCS)
             if num_players == 1 and discs != setup.discs:
-                raise SetupError(f"a solo game has {setup.discs} discs, not {discs}")
+                raise SetupError(f"a solo game always has {setup.discs} discs, not {discs}")
             setup = setup._replace(discs=discs)
         if deck is not STANDARD_DECK:
             setup = setup._replace(deck=checks.instance("deck", deck, Deck))
@@ -62,17 +67,17 @@ class Setup(NamedTuple):
     def checked_handicap(
         self, given: Sequence[int] | None, count: int, each: str
     ) -> tuple[int, ...]:
-        """A handicap for so many players, or for the bots of a match."""
+        """Check a handicap for `count` players, or for `count` bots in a match."""
         listed = [0] * count if given is None else checks.ordered_items("handicap", given, count)
         if len(listed) != count:
-            raise SetupError(f"handicap must have one number for each {each}, which makes {count}")
+            raise SetupError(f"handicap must have {counted(count, 'number')}, one for each {each}")
         if self.num_players == 1 and any(listed):
-            raise SetupError("a solo game has no handicap")
+            raise SetupError("a solo game cannot have a handicap")
         name = f"with {self.discs} discs, a handicap"
         return tuple(checks.in_range(name, fewer, 0, self.discs - 1) for fewer in listed)
 
-    def like(self, engine: Engine) -> "Setup":
-        """The set-up of a game with the same deck and players, such as a row of a batch."""
+    def like(self, engine: Engine) -> Setup:
+        """Return this setup with the discs and handicap of an engine, such as a batch's row."""
         return self._replace(discs=engine.discs, handicap=tuple(engine.handicap()))
 
     @property
@@ -84,16 +89,16 @@ class Setup(NamedTuple):
         return backends.compiled(self.deck, self.backend).most_moves()
 
     def deal(self, seed: int, top: Sequence[int] = ()) -> Engine:
-        """A new game, whose pile starts with the ids of `top`."""
+        """Start a new game whose pile begins with the tile ids in `top`."""
         deck = backends.compiled(self.deck, self.backend)
         return backends.load(self.backend).Game(deck, self.discs, self.handicap, top, seed)
 
 
 @cache
-def _usual(num_players: int, first_game: bool, backend: str) -> Setup:
+def _default_setup(num_players: int, first_game: bool, backend: str) -> Setup:
     discs = backends.load(backend).starting_discs(num_players, first_game)
     if discs is None:
-        raise SetupError("solo has no first game")
+        raise SetupError("first_game needs two or more players")
     return Setup(num_players, discs, STANDARD_DECK, backend, (0,) * num_players)
 
 
@@ -123,10 +128,10 @@ def takes_setup(function: Function) -> Function:
 def top_of_pile(
     name: str, tiles: Iterable[Tile | int], deck: Deck, unseen: Container[int]
 ) -> list[int]:
-    """The ids of distinct unseen tiles."""
+    """Convert tiles to ids, and check that they are distinct and still in the pile."""
     top = [id_in(deck, tile) for tile in checks.ordered_items(name, tiles, MAX_TILES)]
     require_distinct(top)
     for id in top:
         if id not in unseen:
-            raise SetupError(f"tile {id} is not in the pile: it has been seen")
+            raise SetupError(f"tile {id} is not in the pile, because it has already been drawn")
     return top

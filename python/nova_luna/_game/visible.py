@@ -1,6 +1,10 @@
-"""What a `Game` and a `Position` have in common: all that the players can see."""
+"""The base class of `Game` and `Position`, with everything that the players can see."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import update_wrapper
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from nova_luna._engine.protocol import Engine
@@ -26,11 +30,28 @@ class Visible(Drawn):
     _engine: Engine
     _setup: Setup
 
-    def legal_moves(self) -> list[Move]:
-        """A new list of the moves that the player to move may make.
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Give `Game` and `Position` their own copies of the public methods.
 
-        For each tile of the offer come its free cells in reading order, and then
-        :data:`REFILL` or :data:`END_PHASE` if it is legal. A finished game has no moves.
+        A call with a wrong argument then mentions `Game.to_svg()`, not this private class.
+        """
+        super().__init_subclass__(**kwargs)
+        if Visible not in cls.__bases__:
+            return
+        for name, method in vars(Visible).items():
+            if isinstance(method, FunctionType) and not name.startswith("_"):
+                own = FunctionType(method.__code__, method.__globals__, name, method.__defaults__)
+                update_wrapper(own, method)
+                own.__kwdefaults__ = method.__kwdefaults__
+                own.__module__, own.__qualname__ = cls.__module__, f"{cls.__qualname__}.{name}"
+                setattr(cls, name, own)
+
+    def legal_moves(self) -> list[Move]:
+        """Return a new list of the current player's legal moves.
+
+        Placements come first, by tile of the offer and then by free cell in reading order.
+        :data:`REFILL` or :data:`END_PHASE` comes last, if it is legal. The list is empty when the
+        game is over.
 
         >>> nl.Game(seed=7).legal_moves()
         [Place(24, 0, 0), Place(5, 0, 0), Place(11, 0, 0)]
@@ -38,20 +59,20 @@ class Visible(Drawn):
         return self._engine.legal_moves()
 
     def is_legal(self, move: Move | str) -> bool:
-        """Whether the player to move may make this move.
+        """Return whether the current player can make this move.
 
         >>> nl.Game(seed=7).is_legal(nl.REFILL)
         False
 
         Raises:
-            FormatError: The text is no move at all.
+            FormatError: The text is not valid move notation.
         """
         return not self._engine.check(as_move(move)._packed)
 
     def preview(self, move: Move | str) -> list[tuple[int, int]]:
-        """The tasks that a move would complete, even past the last disc.
+        """Return the tasks that a move would complete, as sorted pairs of tile id and task index.
 
-        They come as sorted pairs of tile id and task index.
+        All of them are listed, even if the player has too few discs left to cover them.
 
         >>> game = nl.Game(num_players=1, pile=[14, 18])
         >>> game.play("14@0,0")
@@ -59,8 +80,8 @@ class Visible(Drawn):
         [(14, 1)]
 
         Raises:
-            IllegalMoveError: The rules refuse the move.
-            FormatError: The text is no move at all.
+            IllegalMoveError: The move is illegal.
+            FormatError: The text is not valid move notation.
         """
         move = as_move(move)
         refusal, tasks = self._engine.preview(move._packed)
@@ -69,7 +90,7 @@ class Visible(Drawn):
         return tasks
 
     def num_draws(self, move: Move | str) -> int:
-        """How many tiles a move would draw from the pile, and so how many its ``deal`` must name.
+        """Return how many tiles a move would draw, which is how many its ``deal`` must list.
 
         >>> game = nl.Game(seed=7)
         >>> for _ in range(9):
@@ -78,8 +99,8 @@ class Visible(Drawn):
         (9, 0)
 
         Raises:
-            IllegalMoveError: The rules refuse the move.
-            FormatError: The text is no move at all.
+            IllegalMoveError: The move is illegal.
+            FormatError: The text is not valid move notation.
         """
         move, engine = as_move(move), self._engine.copy()
         self._require_legal(move, engine)
@@ -103,10 +124,11 @@ class Visible(Drawn):
         return engine
 
     def key(self) -> int:
-        """The position as 64 bits, for a table or a database. It tells nothing of the pile.
+        """Return a 64-bit hash of the position, for a transposition table or a database.
 
-        Equal positions have equal keys on every backend and platform, and in every later release.
-        Other positions of the same deck all but never share one.
+        Equal positions have equal keys on every backend and platform, and in every future release.
+        Different positions with the same deck almost never share a key. The key does not depend on
+        the order of the pile.
 
         >>> game = nl.Game(seed=7)
         >>> game.key() == game.position().key() == game.determinize(1).key()
@@ -116,12 +138,12 @@ class Visible(Drawn):
 
     @property
     def num_players(self) -> int:
-        """From 1 to 4. Players are numbered from 0."""
+        """The number of players, from 1 to 4. Players are numbered from 0."""
         return self._setup.num_players
 
     @property
     def current_player(self) -> int:
-        """The player to move. After the end, the one who would move next.
+        """The player to move. When the game is over, the player who would move next.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -132,7 +154,7 @@ class Visible(Drawn):
 
     @property
     def turn_order(self) -> tuple[int, ...]:
-        """Every player, the next to move first.
+        """All players, starting with the one to move.
 
         >>> game = nl.Game(num_players=3, seed=7)
         >>> game.play("5@0,0")
@@ -154,7 +176,7 @@ class Visible(Drawn):
 
     @property
     def wheel(self) -> tuple[Tile | None, ...]:
-        """The 12 slots, clockwise.
+        """The 12 slots in clockwise order, with ``None`` for an empty slot.
 
         >>> nl.Game(seed=7).wheel[:2]
         (None, Tile(24, Color.BLUE, 3, ['TBRY', 'RRR']))
@@ -163,12 +185,12 @@ class Visible(Drawn):
 
     @property
     def moon(self) -> int:
-        """The slot that the moon stands on."""
+        """The slot that the moon is on."""
         return self._engine.moon
 
     @property
     def offer(self) -> tuple[Tile, ...]:
-        """The next three tiles clockwise from the moon, or all if there are fewer.
+        """The next three tiles clockwise from the moon, or fewer if the wheel has fewer.
 
         >>> [tile.id for tile in nl.Game(seed=7).offer]
         [24, 5, 11]
@@ -200,7 +222,7 @@ class Visible(Drawn):
 
     @property
     def discs(self) -> int:
-        """The discs that each player started with, but for their :attr:`handicap`.
+        """The number of discs that each player started with, before any :attr:`handicap`.
 
         >>> nl.Game(num_players=4, first_game=True).discs
         15
@@ -209,7 +231,7 @@ class Visible(Drawn):
 
     @property
     def handicap(self) -> tuple[int, ...]:
-        """How many discs fewer each player started with, which helps that player.
+        """How many fewer discs each player started with. Having fewer discs is an advantage.
 
         >>> game = nl.Game(handicap=[3, 0])
         >>> game.handicap, [player.discs_left for player in game.players]
@@ -224,14 +246,15 @@ class Visible(Drawn):
 
     @property
     def is_over(self) -> bool:
-        """Whether a player has placed the last disc or has resigned, or the tiles have run out."""
+        """Whether a player has placed their last disc or resigned, or the tiles have run out."""
         return self._engine.is_over
 
     @property
     def ranking(self) -> tuple[int, ...]:
-        """Every player, best first, as things stand. Discs left decide, then the turn order.
+        """All players from first to last, as things stand now.
 
-        A player who resigned is last.
+        Players are ranked by fewest discs left, and ties go by turn order. A player who resigned
+        comes last.
 
         >>> game = nl.Game(seed=7)
         >>> game.play_out(["random", "greedy"], seed=0)
@@ -242,7 +265,7 @@ class Visible(Drawn):
 
     @property
     def winner(self) -> int | None:
-        """The player who won. It is ``None`` before the end, and in solo.
+        """The winner, or ``None`` if the game is not over or is a solo game.
 
         >>> game = nl.Game(seed=7)
         >>> game.play_out(["random", "greedy"], seed=0)
@@ -253,7 +276,7 @@ class Visible(Drawn):
 
     @property
     def ending(self) -> Ending | None:
-        """What decided the game. It is ``None`` before the end.
+        """How the game ended, or ``None`` if it is not over.
 
         >>> game = nl.Game(seed=7)
         >>> game.play_out(["random", "greedy"], seed=0)
@@ -265,12 +288,12 @@ class Visible(Drawn):
 
     @property
     def phase(self) -> int | None:
-        """The phase of a solo game, 1 or 2. It is ``None`` with more players."""
+        """The phase of a solo game, 1 or 2, or ``None`` if there are several players."""
         return self._engine.phase
 
     @property
     def note(self) -> int | None:
-        """What phase 1 of a solo game scored. It is ``None`` until then, and with more players.
+        """The score of phase 1 in a solo game, once that phase has ended. Otherwise ``None``.
 
         >>> game = nl.Game(num_players=1, seed=7)
         >>> game.play_out("greedy", seed=0)
@@ -281,7 +304,7 @@ class Visible(Drawn):
 
     @property
     def score(self) -> int | None:
-        """The score of a finished solo game, where low is good. Otherwise it is ``None``.
+        """The score of a finished solo game, where lower is better. Otherwise ``None``.
 
         >>> game = nl.Game(num_players=1, seed=7)
         >>> game.play_out("greedy", seed=0)
@@ -298,21 +321,23 @@ class Visible(Drawn):
         narrow: bool = False,
         labels: bool = True,
     ) -> str:
-        """A picture of the whole table, which never shows the pile. Jupyter shows it inline.
+        """Draw the whole table, without revealing the pile. Jupyter shows the picture inline.
 
-        A game's picture marks its last move. :doc:`/apps` tells how to make it clickable.
+        The picture of a game highlights the last move. To make it clickable, see :doc:`/apps`.
 
         Args:
-            names: A text for each player. A game's default is ``metadata["names"]``, if that fits.
-            preview: A placement to draw as a ghost, with the tasks that it would complete. It may
-                also be several, or a mapping from placements to short texts for their cells, of
-                which the first stands out.
-            narrow: Whether to put the displays under the wheel, in one column, for a phone.
-            labels: Whether to show ids and coordinates. Without them, players go by their initials.
+            names: A name for each player. A game uses ``metadata["names"]`` by default, if that has
+                one string per player.
+            preview: A placement to draw faintly, along with the tasks it would complete. You can
+                also pass several placements, or a mapping from placements to short labels for their
+                cells. The first one is highlighted.
+            narrow: Whether to stack the displays under the wheel in one column, to fit a phone.
+            labels: Whether to show tile ids and coordinates. If false, players are marked by their
+                initials.
 
         Raises:
-            SetupError: There is not one name for each player.
-            IllegalMoveError: A preview is no legal placement.
+            SetupError: The number of names does not match the number of players.
+            IllegalMoveError: A preview is not a legal placement.
         """
         from nova_luna._render.table import table_svg
 
@@ -329,12 +354,11 @@ class Visible(Drawn):
     def _names_to_show(self, names: Iterable[str] | None = None) -> list[str] | None:
         given = None if names is None else checks.names(names)
         if given is not None and len(given) != self.num_players:
-            raise SetupError(
-                f"names must have one text for each player, which makes {self.num_players}"
-            )
+            needed = counted(self.num_players, "name")
+            raise SetupError(f"names must have {needed}, one for each player")
         return given
 
-    def _scene(self, names: Iterable[str] | None = None, preview: object = None) -> "Scene":
+    def _scene(self, names: Iterable[str] | None = None, preview: object = None) -> Scene:
         from nova_luna._render.scene import scene_of
 
         engine, previews = self._engine.copy(), {}
@@ -343,9 +367,9 @@ class Visible(Drawn):
         for given in preview:
             move, words = as_move(given), preview[given] if isinstance(preview, Mapping) else ""
             if not isinstance(move, Place):
-                raise IllegalMoveError(f"only a placement has a preview, and {move} is none")
+                raise IllegalMoveError(f"cannot preview {move}, because it places no tile")
             self._require_legal(move, engine)
-            previews[move] = checks.instance("a preview's text", words, str)
+            previews[move] = checks.instance("a preview label", words, str)
         return scene_of(engine, self._setup.deck, self._names_to_show(names), previews)
 
     def _replay_page(self, title: str, names: Iterable[str] | None = None) -> str:
@@ -360,7 +384,7 @@ class Visible(Drawn):
 
 
 def checked(game: object) -> Visible:
-    """The argument of a function that takes a game or a position."""
+    """Check that an argument is a game or a position."""
     if not isinstance(game, Visible):
         raise checks.wrong_type("game", "a Game or a Position", game)
     return game

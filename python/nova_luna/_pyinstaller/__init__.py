@@ -1,4 +1,4 @@
-"""What PyInstaller calls, through an entry point, to find the package's hook."""
+"""The entry point through which PyInstaller finds this package's hook."""
 
 
 def hook_folders() -> list[str]:

@@ -1,7 +1,7 @@
-"""Tells PyInstaller of the data files, and of the modules that are imported by name."""
+"""Lists the data files and the lazily imported modules for PyInstaller."""
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 datas = collect_data_files("nova_luna")
-# Without any of its extras `envs` cannot be searched, but must still be there to say so.
+# `envs` fails to import when no extra is installed. Bundle it anyway, for its error message.
 hiddenimports = [*collect_submodules("nova_luna", on_error="ignore"), "nova_luna.envs"]

@@ -1,1 +1,1 @@
-"""Colors, tasks, tiles, decks, moves and errors: what every layer above may use."""
+"""Colors, tasks, tiles, decks, moves and errors, which every other layer may use."""

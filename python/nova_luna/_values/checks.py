@@ -1,4 +1,4 @@
-"""Checks of arguments, shared by both backends so that they fail alike."""
+"""Argument checks. Both backends share them, so they raise the same errors."""
 
 import numbers
 import operator
@@ -16,7 +16,7 @@ MAX_SEED = 2**64 - 1
 
 
 def shown(value: object) -> str:
-    """The value as a message quotes it: short, however huge it is."""
+    """Return a value's repr for an error message, shortened to 40 characters."""
     if isinstance(value, int) and value.bit_length() > 128:
         return f"{'-' if value < 0 else ''}(a number of {value.bit_length()} bits)"
     text = repr(value[:40] if isinstance(value, str) else value)
@@ -28,21 +28,21 @@ def wrong_type(name: str, expected: str, value: object) -> TypeError:
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
-    # `isinstance` alone is slow with an abstract base class, such as that of `Deck`.
+    # `isinstance` alone is slow for classes with an abstract base class, such as `Deck`.
     if type(value) is kind or isinstance(value, kind):
         return value
     raise wrong_type(name, f"a {kind.__name__}", value)
 
 
 def flag(name: str, value: object) -> bool:
-    # This name is that of numpy's bool too, and numpy need not be imported for it.
+    # Comparing the type's name also accepts numpy's bool, without importing numpy.
     if type(value) is not bool and type(value).__name__ != "bool":
         raise wrong_type(name, "True or False", value)
     return bool(value)
 
 
 def integer(name: str, value: Any) -> int:
-    """A plain int, from an int of Python or numpy."""
+    """Convert a Python or numpy integer to a plain int. Booleans are rejected."""
     if type(value) is int:
         return value
     if type(value).__name__ == "bool" or not hasattr(value, "__index__"):
@@ -58,7 +58,7 @@ def in_range(name: str, value: object, low: int, high: int) -> int:
 
 
 def seed_or_random(seed: object) -> int:
-    """The seed given, or else one from the operating system."""
+    """Check a seed, or get a random one from the operating system if it is None."""
     return int.from_bytes(os.urandom(8)) if seed is None else in_range("seed", seed, 0, MAX_SEED)
 
 
@@ -67,7 +67,7 @@ def workers(value: object) -> int:
 
 
 def duration(name: str, value: object) -> float:
-    """A positive number of seconds, up to about 30 years."""
+    """Check a positive number of seconds, up to about 30 years."""
     if type(value) is bool or not isinstance(value, numbers.Real):
         raise wrong_type(name, "a number", value)
     number: Any = value
@@ -77,19 +77,19 @@ def duration(name: str, value: object) -> float:
 
 
 def items(name: str, values: Iterable[T], most: int) -> list[T]:
-    """The items of an iterable. An endless one is cut after one more than `most`."""
+    """List at most `most + 1` items, so that an endless iterable cannot hang the caller."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise wrong_type(name, "a sequence", values)
     return list(islice(values, most + 1))
 
 
 def ordered_items(name: str, values: Iterable[T], most: int) -> list[T]:
-    """Like `items`, where the order means something."""
+    """Like `items`, but reject sets and mappings, because the order matters."""
     if isinstance(values, Set | Mapping):
         raise wrong_type(name, "a sequence", values)
     return items(name, values, most)
 
 
 def names(values: Iterable[str]) -> list[str]:
-    """The players' names."""
+    """Check a list of player names."""
     return [instance("a name", name, str) for name in ordered_items("names", values, MAX_PLAYERS)]

@@ -1,9 +1,11 @@
-"""Decks, and the standard one."""
+"""The `Deck` class and the standard deck."""
+
+from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
@@ -12,12 +14,9 @@ from nova_luna._values.errors import FormatError, SetupError
 from nova_luna._values.limits import MAX_TASKS, MAX_TILES
 from nova_luna._values.tiles import COLOR_NAMES, LETTERS, Color, Task, Tile, require_distinct
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
 
 class Deck(Mapping[int, Tile], Drawn):
-    """From 1 to 128 tiles, as a mapping from id to tile, by ascending id.
+    """A set of 1 to 128 tiles, as a mapping from id to tile in ascending order of id.
 
     >>> cheap = nl.Deck(tile for tile in nl.STANDARD_DECK.values() if tile.cost <= 3)
     >>> len(cheap), str(cheap[4])
@@ -37,23 +36,24 @@ class Deck(Mapping[int, Tile], Drawn):
         listed = checks.items("tiles", given, MAX_TILES)
         if not 1 <= len(listed) <= MAX_TILES:
             found = "more" if listed else "none"
-            raise SetupError(f"there must be 1 to {MAX_TILES} tiles, but there are {found}")
+            raise SetupError(f"a deck needs 1 to {MAX_TILES} tiles, but this one has {found}")
         require_distinct(checks.instance("a tile", tile, Tile).id for tile in listed)
         self._tiles = {tile.id: tile for tile in sorted(listed, key=lambda tile: tile.id)}
         self._hash: int | None = None
-        #: Each backend's own form of the deck, once a game has needed it.
+        #: The deck as each backend stores it, built on first use.
         self._compiled: dict[str, Any] = {}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a CSV or JSON file, in any of the forms that :doc:`/decks` lists.
+        """Read a deck from a CSV or JSON file. See :doc:`/decks` for the accepted formats.
 
         >>> nl.STANDARD_DECK.save("deck.csv")
         >>> nl.Deck.load("deck.csv")
         STANDARD_DECK
 
         Raises:
-            FormatError: The file is wrong, ambiguous or over 1 MB. The message names the line.
+            FormatError: The file is invalid, ambiguous or larger than 1 MB. The message gives the
+                line number.
             OSError: The file cannot be opened.
         """
         from nova_luna._formats import decks
@@ -61,9 +61,9 @@ class Deck(Mapping[int, Tile], Drawn):
         return cls(decks.read(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the deck as CSV, or as JSON if the name ends in ``.json``.
+        """Write the deck as CSV, or as JSON if the file name ends in ``.json``.
 
-        A full disk or a crash leaves the old file whole.
+        If the disk is full or the program crashes, an existing file is left intact.
 
         Raises:
             OSError: The file cannot be written.
@@ -73,25 +73,25 @@ class Deck(Mapping[int, Tile], Drawn):
         decks.write(path, self)
 
     def find(self, face: str) -> tuple[Tile, ...]:
-        """The tiles that look like this. Tasks and dots may come in any order.
+        """Return the tiles with this face. Tasks and dots may be given in any order.
 
         >>> [tile.id for tile in nl.STANDARD_DECK.find("T2 TTTT")]
         [2, 3]
 
         Raises:
-            FormatError: The text is no face.
+            FormatError: The text is not a tile face such as ``"T6 BB YY R"``.
         """
         words = checks.instance("face", face, str).upper().split(maxsplit=4)
         head = re.fullmatch(f"([{LETTERS}])([0-9]{{1,2}})", words[0]) if words else None
         if head is None or len(words) > 4:
-            raise FormatError(f"{checks.shown(face)} is no face: write it like 'T6 BB YY R'")
+            raise FormatError(f"invalid tile face {checks.shown(face)}; write it like 'T6 BB YY R'")
         tasks = sorted(str(Task.parse(word)) for word in words[1:])
         wanted = (LETTERS.index(head[1]), int(head[2]), tasks)
         tiles = self._tiles.values()
         return tuple(t for t in tiles if (t.color, t.cost, sorted(map(str, t.tasks))) == wanted)
 
-    def columns(self) -> "dict[str, NDArray[Any]]":
-        """Return a table with a row for each tile, as flat arrays that pandas and polars accept.
+    def columns(self) -> dict[str, Any]:
+        """Return a table with a row for each tile, as numpy arrays that pandas and polars accept.
 
         The columns are ``tile`` (the id), ``color`` (its name), ``cost``, ``num_tasks``, and
         ``task1`` to ``task3`` (such as ``"TTR"``, or ``""`` for no task). Join it with
@@ -115,10 +115,10 @@ class Deck(Mapping[int, Tile], Drawn):
         }
 
     def to_svg(self, *, labels: bool = True) -> str:
-        """A picture of the tiles, by color and cost. Jupyter shows it inline.
+        """Draw the tiles, sorted by color and cost. Jupyter shows the picture inline.
 
         Args:
-            labels: Whether to show their ids.
+            labels: Whether to show the tile ids.
         """
         from nova_luna._render.pieces import deck_svg
 
@@ -157,7 +157,7 @@ class Deck(Mapping[int, Tile], Drawn):
 
 
 def id_in(deck: Deck, tile: object) -> int:
-    """The id of a tile of the deck, which a user gave as a `Tile` or as its id."""
+    """Return the id of a tile given as a `Tile` or an id, and check that it is in the deck."""
     if isinstance(tile, Tile):
         if deck.get(tile.id) != tile:
             raise SetupError(f"tile {tile.id} ({tile}) is not in the deck")
@@ -169,8 +169,8 @@ def id_in(deck: Deck, tile: object) -> int:
 
 
 def _read_standard_deck() -> Deck:
-    # The loader reads from a zip file too. `importlib.resources`, and the reader for users' files,
-    # would slow the import down.
+    # The module's loader also works inside a zip file. Using `importlib.resources` or `Deck.load`
+    # here would make importing the package slower.
     path = os.path.join(os.path.dirname(__file__), "tiles.csv")
     text = __spec__.loader.get_data(path).decode("ascii")  # type: ignore[union-attr]
     rows = [line.split(",") for line in text.split()[1:]]

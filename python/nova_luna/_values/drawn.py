@@ -1,4 +1,4 @@
-"""What Jupyter shows as a picture."""
+"""The base class of everything that Jupyter shows as a picture."""
 
 
 class Drawn:
@@ -8,7 +8,7 @@ class Drawn:
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
-        """Jupyter cuts a wide SVG off. An image shrinks, and shows in an untrusted notebook too."""
+        """Wrap the SVG in an image, which scales to fit and also shows in untrusted notebooks."""
         from base64 import b64encode
 
         source = f"data:image/svg+xml;base64,{b64encode(self._repr_svg_().encode()).decode()}"

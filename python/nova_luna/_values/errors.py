@@ -1,14 +1,14 @@
-"""The errors that the library raises. They carry the package's name, in tracebacks and pickles."""
+"""The library's exceptions. Tracebacks and pickles show them as members of `nova_luna`."""
 
 
 class NovaLunaError(Exception):
-    """The base of all errors of this library. A call that fails changes nothing."""
+    """The base class of this library's errors. A call that fails changes nothing."""
 
     __module__ = "nova_luna"
 
 
 class IllegalMoveError(NovaLunaError, ValueError):
-    """A move or an undo that the rules refuse. The message says why.
+    """A move, undo or resignation is against the rules. The message says why.
 
     >>> nl.Game(seed=7).play("9@0,0")
     Traceback (most recent call last):
@@ -19,18 +19,18 @@ class IllegalMoveError(NovaLunaError, ValueError):
 
 
 class FormatError(NovaLunaError, ValueError):
-    """Text or a file that cannot be read. The message names the line or the field.
+    """A text or file cannot be read. The message gives the line or the field.
 
     >>> nl.Game.from_json("[]")
     Traceback (most recent call last):
-    nova_luna.FormatError: the text must be an object, not a list
+    nova_luna.FormatError: the top-level JSON value must be an object, not a list
     """
 
     __module__ = "nova_luna"
 
 
 class SetupError(NovaLunaError, ValueError):
-    """Arguments that are out of range or in conflict.
+    """An argument is out of range, or conflicts with another.
 
     >>> nl.Game(num_players=5)
     Traceback (most recent call last):
@@ -41,7 +41,7 @@ class SetupError(NovaLunaError, ValueError):
 
 
 class BackendError(NovaLunaError):
-    """The Rust extension is needed and missing.
+    """The Rust extension is needed, but is missing or cannot be loaded.
 
     >>> try:
     ...     bot = nl.bots.Search()

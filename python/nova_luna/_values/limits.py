@@ -1,4 +1,4 @@
-"""The sizes that arguments are checked against."""
+"""The limits that arguments are checked against."""
 
 MAX_PLAYERS = 4
 MAX_DISCS = 99
@@ -11,7 +11,7 @@ MAX_DOTS = 4
 MAX_MOVES = 255
 SLOTS = 12
 
-#: The games of a run whose results are kept, and of one that keeps its moves or owners too.
+#: The most games in a simulation: when it keeps only results, and when it keeps moves or owners.
 MAX_GAMES, MAX_RECORDED_GAMES = 1_000_000_000, 20_000_000
 MAX_GAME_NUMBER = 2**63 - 1
 MAX_BOTS, MAX_MATCH_GAMES = 100, 100_000_000

@@ -1,8 +1,11 @@
-"""Moves and their notation. Engines hand out these very objects, from a cache.
+"""Moves and their notation.
 
-A move reaches an engine as one integer. A packed cell is `y << 10 | x`, both offset by 512, so that
-cells sort in reading order. A packed placement is `tile_id << 20 | cell`.
+Moves are passed to an engine as one packed integer, and come back as shared objects from a cache. A
+packed cell is `y << 10 | x`, with 512 added to both coordinates, so that cells sort in reading
+order. A packed placement is `tile_id << 20 | cell`.
 """
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable
@@ -24,7 +27,7 @@ PACKED_END_PHASE = -2
 
 
 def pack_cell(x: int, y: int) -> int:
-    """All cells beyond any display share one number, which is never free."""
+    """Pack a cell. Cells that no display can reach all become 0, which is never a free cell."""
     return ORIGIN + y * ROW + x if abs(x) < 512 and abs(y) < 512 else 0
 
 
@@ -35,11 +38,15 @@ def unpack_cell(cell: int) -> tuple[int, int]:
 class _Sortable:
     __slots__ = ()
 
-    def __lt__(self, other: "Move") -> bool:
-        return _rank(self) < _rank(other) if isinstance(other, _Sortable) else NotImplemented
+    def __lt__(self, other: Move) -> bool:
+        return (
+            _sort_key(self) < _sort_key(other) if isinstance(other, _Sortable) else NotImplemented
+        )
 
-    def __le__(self, other: "Move") -> bool:
-        return _rank(self) <= _rank(other) if isinstance(other, _Sortable) else NotImplemented
+    def __le__(self, other: Move) -> bool:
+        return (
+            _sort_key(self) <= _sort_key(other) if isinstance(other, _Sortable) else NotImplemented
+        )
 
 
 class _Packed(_Sortable):
@@ -50,10 +57,10 @@ class _Packed(_Sortable):
 
 @dataclass(frozen=True, slots=True)
 class Place(_Packed):
-    """The move that takes a tile of the offer and puts it on a free cell.
+    """A move that takes a tile from the offer and places it on a free cell.
 
-    Any integers make a ``Place``. Whether it is legal is for a game to say. Moves sort by
-    ``(tile_id, x, y)``, with :data:`REFILL` and then :data:`END_PHASE` last.
+    You can create a ``Place`` from any integers, and ask a game whether it is legal. Moves sort by
+    ``(tile_id, x, y)``, followed by :data:`REFILL` and :data:`END_PHASE`.
 
     >>> str(nl.Place(17, 2, -1))
     '17@2,-1'
@@ -65,9 +72,9 @@ class Place(_Packed):
     tile_id: int
     """The id of the tile to take."""
     x: int
-    """The cell's column. It grows to the right."""
+    """The cell's column, increasing to the right."""
     y: int
-    """The cell's row. It grows downward."""
+    """The cell's row, increasing downward."""
 
     def __post_init__(self) -> None:
         for name in self.__match_args__:
@@ -127,7 +134,7 @@ END_PHASE: Final = SpecialMove.END_PHASE
 Move: TypeAlias = Place | SpecialMove
 
 
-def _rank(move: _Sortable) -> tuple[int, ...]:
+def _sort_key(move: _Sortable) -> tuple[int, ...]:
     if isinstance(move, Place):
         return 0, move.tile_id, move.x, move.y
     return (1,) if move is REFILL else (2,)
@@ -135,21 +142,21 @@ def _rank(move: _Sortable) -> tuple[int, ...]:
 
 _DASHES = dict.fromkeys([0x2010, 0x2011, 0x2012, 0x2013, 0x2014, 0x2212, 0xFF0D], "-")
 _PLACE = r"(\d+) ?@ ?([-+]?\d+) ?, ?([-+]?\d+)"
-_LONGEST = 200
+_MAX_LENGTH = 200
 
 
 def parse_move(text: str) -> Move:
-    """Read ``17@2,-1``, ``refill`` or ``end-phase``, as a program or a person writes it.
+    """Parse a move such as ``17@2,-1``, ``refill`` or ``end-phase``.
 
-    Spaces, letter case and the kind of minus sign do not matter.
+    Spaces and letter case are ignored, and any kind of dash counts as a minus sign.
 
     >>> nl.parse_move("17 @ 2, -1"), nl.parse_move("REFILL")
     (Place(17, 2, -1), REFILL)
 
     Raises:
-        FormatError: The text is no move, or is longer than 200 characters.
+        FormatError: The text is not valid move notation, or is longer than 200 characters.
     """
-    if len(checks.instance("a move's text", text, str)) <= _LONGEST:
+    if len(checks.instance("text", text, str)) <= _MAX_LENGTH:
         plain = " ".join(text.translate(_DASHES).lower().split())
         if found := re.fullmatch(_PLACE, plain):
             return Place(*map(int, found.groups()))
@@ -158,21 +165,21 @@ def parse_move(text: str) -> Move:
         if re.fullmatch("end[-_ ]?phase", plain):
             return END_PHASE
     raise FormatError(
-        f"{checks.shown(text)} is no move: write it like '17@2,-1', 'refill' or 'end-phase'"
+        f"invalid move {checks.shown(text)}; write it like '17@2,-1', 'refill' or 'end-phase'"
     )
 
 
 def as_move(move: object) -> Move:
-    """The move itself, or the one that its text names."""
+    """Return a move unchanged, or parse it if it is a string."""
     if isinstance(move, Place | SpecialMove):
         return move
     if isinstance(move, str):
         return parse_move(move)
-    raise checks.wrong_type("move", "a Move or its text", move)
+    raise checks.wrong_type("move", "a Move or a string", move)
 
 
 class _MoveCache(dict[int, Move]):
-    """A plain dict is faster than `lru_cache` here. It starts over when it is full."""
+    """Maps packed moves to move objects. It is faster than `lru_cache`, and clears when full."""
 
     def __missing__(self, packed: int) -> Move:
         if len(self) >= 1 << 16:
@@ -186,5 +193,5 @@ class _MoveCache(dict[int, Move]):
         return move
 
 
-#: The move that a packed one stands for. The extension calls this too.
+#: Unpacks a move. The Rust extension also calls this.
 move_of: Callable[[int], Move] = _MoveCache().__getitem__

@@ -1,5 +1,7 @@
 """Colors, tasks and tiles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,7 +18,7 @@ COLOR_NAMES = ("turquoise", "blue", "red", "yellow")
 
 
 class Color(IntEnum):
-    """The color of a tile or of a dot. Sequences by color come in this order.
+    """The color of a tile or a dot. Sequences with one entry per color use this order.
 
     >>> nl.STANDARD_DECK[18].color
     <Color.BLUE: 1>
@@ -34,7 +36,7 @@ class Color(IntEnum):
 
 @dataclass(frozen=True, repr=False)
 class Task:
-    """One to four dots, counted by color. ``task[color]`` gives the dots of one color.
+    """A task: one to four colored dots. ``task[color]`` is the number of dots of that color.
 
     >>> task = nl.Task(turquoise=2, red=1)
     >>> str(task), task[nl.Color.RED], list(task)
@@ -59,11 +61,11 @@ class Task:
         for name in self.__match_args__:
             object.__setattr__(self, name, checks.in_range(name, getattr(self, name), 0, MAX_DOTS))
         if not 1 <= sum(self) <= MAX_DOTS:
-            raise SetupError(f"a task has 1 to 4 dots, not {sum(self)}")
+            raise SetupError(f"a task needs 1 to 4 dots, not {sum(self)}")
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read a letter for each dot, in any order and either case.
+        """Parse a task written as one letter per dot, in any order and in upper or lower case.
 
         >>> nl.Task.parse("rtt")
         Task(turquoise=2, red=1)
@@ -71,13 +73,13 @@ class Task:
         Raises:
             FormatError: The text is not one to four of the letters T, B, R and Y.
         """
-        letters = "".join(checks.instance("a task's text", text, str).split()).upper()
+        letters = "".join(checks.instance("text", text, str).split()).upper()
         if not 1 <= len(letters) <= MAX_DOTS or letters.strip(LETTERS):
-            raise FormatError(f"{checks.shown(text)} is no task: write 1 to 4 of T, B, R and Y")
+            raise invalid_task(text)
         return cls(*map(letters.count, LETTERS))
 
     def describe(self) -> str:
-        """The task in plain words.
+        """Describe the task in words.
 
         >>> nl.Task.parse("TTR").describe()
         '2 turquoise and 1 red'
@@ -103,7 +105,7 @@ class Task:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Tile:
-    """A tile. ``str(tile)`` is its face: the color's letter, the cost and the tasks.
+    """A tile. ``str(tile)`` gives its face: the first letter of its color, its cost and its tasks.
 
     >>> tile = nl.Tile(15, nl.Color.TURQUOISE, 6, ["BB", "YY", "R"])
     >>> str(tile), tile == nl.STANDARD_DECK[15]
@@ -113,15 +115,15 @@ class Tile:
 
     Raises:
         SetupError: A number is out of range, or there are more than three tasks.
-        FormatError: A task is given as text that cannot be read.
+        FormatError: A task is given as a string that cannot be parsed.
     """
 
     id: int
-    """From 1 to 9999. It tells the tile from the others of its deck."""
+    """A number from 1 to 9999 that is unique within the deck."""
     color: Color
-    """The color that it gives to its neighbors' tasks."""
+    """The tile's color, which counts toward the tasks of nearby tiles."""
     cost: int
-    """The time that taking it costs, from 1 to 99."""
+    """The time it costs to take the tile, from 1 to 99."""
     tasks: tuple[Task, ...]
     """Up to three tasks."""
 
@@ -133,10 +135,10 @@ class Tile:
             tasks=tuple(map(_as_task, checks.ordered_items("tasks", tasks, MAX_TASKS))),
         )
         if len(self.tasks) > MAX_TASKS:
-            raise SetupError("a tile has at most three tasks")
+            raise SetupError("a tile can have at most three tasks")
 
     def describe(self) -> str:
-        """The tile in plain words.
+        """Describe the tile in words.
 
         >>> nl.STANDARD_DECK[15].describe()
         'Turquoise tile 15, cost 6, with 3 tasks: 2 blue; 2 yellow; 1 red'
@@ -147,10 +149,10 @@ class Tile:
         return f"{color} tile {self.id}, cost {self.cost}, with {carrying}"
 
     def to_svg(self, *, labels: bool = True) -> str:
-        """A picture of the tile. Jupyter shows it inline.
+        """Draw the tile. Jupyter shows the picture inline.
 
         Args:
-            labels: Whether to show its id.
+            labels: Whether to show the tile's id.
         """
         from nova_luna._render.pieces import tile_svg
 
@@ -170,6 +172,10 @@ class Tile:
         return recipe("Tile", self.id, int(self.color), self.cost, tuple(map(str, self.tasks)))
 
 
+def invalid_task(value: object) -> FormatError:
+    return FormatError(f"invalid task {checks.shown(value)}; use 1 to 4 of the letters T, B, R, Y")
+
+
 def _as_task(task: object) -> Task:
     return Task.parse(task) if isinstance(task, str) else checks.instance("a task", task, Task)
 
@@ -178,5 +184,5 @@ def require_distinct(ids: Iterable[int]) -> None:
     seen = set()
     for id in ids:
         if id in seen:
-            raise SetupError(f"tile {id} is repeated")
+            raise SetupError(f"tile {id} appears more than once")
         seen.add(id)

@@ -1,4 +1,4 @@
-"""One game, on the protocol. `protocol.Engine` describes it."""
+"""The twin's implementation of `protocol.Engine`, which documents these methods."""
 
 import struct
 import threading
@@ -27,9 +27,9 @@ T = TypeVar("T")
 
 
 class Engine:
-    """`game` never changes: a changed copy takes its place, in one assignment.
+    """One game. Each change is made to a copy, which then replaces `game` in one assignment.
 
-    So neither Ctrl-C nor another thread can meet half a move, and only changes need the lock.
+    Neither Ctrl-C nor another thread can see a half-played move, and only changes need the lock.
     """
 
     __slots__ = ("game", "lock")

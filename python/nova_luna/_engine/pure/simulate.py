@@ -1,4 +1,4 @@
-"""Whole games between built-in bots."""
+"""Plays complete games between built-in bots."""
 
 from collections.abc import Sequence
 

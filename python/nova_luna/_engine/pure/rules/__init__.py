@@ -1,1 +1,1 @@
-"""The rules. The Rust core has this folder too, with the same files and the same functions."""
+"""The rules. The Rust core has a matching folder, with the same files and functions."""

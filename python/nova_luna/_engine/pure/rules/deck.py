@@ -13,9 +13,9 @@ class Deck:
         self.tiles = {tile.id: tile for tile in sorted(map(Tile.new, tiles))}
 
     def worst_score(self) -> int:
-        """A score that no solo game with this deck exceeds."""
+        """Return an upper bound on the solo score with this deck."""
         return solo.worst_score(sorted(tile.cost for tile in self.tiles.values()))
 
     def most_moves(self) -> int:
-        """No game has more. A refill by choice draws nine tiles or more, unless it is the last."""
+        """Return an upper bound on a game's length: each tile, plus a refill per nine tiles."""
         return len(self.tiles) + -(-len(self.tiles) // 9)

@@ -1,7 +1,7 @@
-"""One player's tiles, with their support and their tasks kept up to date.
+"""One player's tiles, with their support and tasks updated incrementally.
 
-Tiles are numbered in the order of placement, and sets of them are masks. Support only grows, so
-placing a tile looks at nothing but the tiles that border its chain.
+Tiles are numbered in the order they were placed, and a set of tiles is a bit mask. Support only
+grows, so placing a tile only has to visit the tiles that border its chain.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,11 +15,11 @@ from nova_luna._engine.pure.rules.tile import Tile
 
 
 class Contact(NamedTuple):
-    """What a free cell touches."""
+    """The tiles and chains that a free cell touches."""
 
     #: The tiles in the chains that touch the cell.
     reach: int
-    #: For each color, the tiles that would border the chain of such a tile on the cell.
+    #: For each color: if a tile of that color went on the cell, the tiles bordering its chain.
     borders: list[int]
     #: The support of a tile on the cell, by color.
     support: list[int]
@@ -35,7 +35,7 @@ class Display:
         self.reach: list[int] = []
         #: For the oldest tile of each chain: the tiles that share an edge with that chain.
         self.border: list[int] = []
-        #: For each tile: the dots of its tasks that its support does not serve yet.
+        #: For each tile: the dots that its tasks still need.
         self.missing: list[int] = []
         #: The tiles of each color.
         self.colors = [0, 0, 0, 0]
@@ -43,7 +43,7 @@ class Display:
 
     @staticmethod
     def of(tiles: Iterable[tuple[Tile, int]]) -> "Display":
-        """The display of these tiles, placed in the order given."""
+        """Build a display by placing these tiles in order."""
         display = Display()
         for tile, cell in tiles:
             display.place(tile, cell)
@@ -58,11 +58,11 @@ class Display:
         return display
 
     def chain(self, index: int) -> int:
-        """The chain that a tile belongs to."""
+        """Return the chain that a tile belongs to."""
         return self.reach[index] & self.colors[self.placed[index][0].color]
 
     def count_colors(self, tiles: int) -> list[int]:
-        """How many of these tiles have each color."""
+        """Count the tiles of each color in a set."""
         return [(tiles & color).bit_count() for color in self.colors]
 
     def contact(self, cell: int) -> Contact:
@@ -76,25 +76,25 @@ class Display:
 
     @staticmethod
     def missing_on(tile: Tile, contact: Contact) -> int:
-        """The dots that `tile` would miss on the cell of `contact`."""
+        """Return the dots that `tile` would still need on the cell of `contact`."""
         return tile.dots & ~tasks.supports(contact.support)
 
     def for_each_served(self, contact: Contact, color: int) -> Iterator[tuple[int, int]]:
-        """Each older tile that a tile of `color` might serve, with the dots it would still miss."""
+        """Yield each tile that a new tile of `color` could support, and the dots it still needs."""
         for index in members(contact.borders[color]):
             if missing := self.missing[index]:
                 others = (self.reach[index] | contact.reach) & self.colors[color] & ~(1 << index)
                 yield index, missing & ~tasks.support(color, others.bit_count() + 1)
 
     def gain(self, tile: Tile, contact: Contact) -> int:
-        """How many tasks `tile` would complete on the cell of `contact`, its own and older ones."""
+        """Count the tasks, on any tile, that placing `tile` on the cell would complete."""
         gain = tasks.between(tile.dots, self.missing_on(tile, contact))
         for index, missing in self.for_each_served(contact, tile.color):
             gain += tasks.between(self.missing[index], missing)
         return gain
 
     def preview(self, tile: Tile, cell: int) -> list[TaskRef]:
-        """The tasks that `tile` would complete on a free cell, sorted."""
+        """List the tasks that placing `tile` on a free cell would complete, in sorted order."""
         contact = self.contact(cell)
         found = done(tile.id, tile.dots, self.missing_on(tile, contact))
         for index, missing in self.for_each_served(contact, tile.color):
@@ -102,7 +102,7 @@ class Display:
         return sorted(found)
 
     def place(self, tile: Tile, cell: int) -> None:
-        """Puts a tile on a free cell."""
+        """Put a tile on a free cell."""
         new, color = 1 << len(self.placed), tile.color
         reach = border = 0
         for neighbor in self.grid.neighbors(cell):
@@ -132,7 +132,7 @@ class Display:
                 self.num_completed += tasks.between(before, missing)
 
     def remove_last(self) -> None:
-        """Takes back the newest tile. Only its chain and the tiles around that can change."""
+        """Take back the newest tile. Only its chain and that chain's neighbors can change."""
         removed, chain = 1 << len(self.placed) - 1, self.chain(len(self.placed) - 1)
         border = self.border[lowest(chain)] & ~removed
         (tile, cell), _, _ = self.placed.pop(), self.reach.pop(), self.border.pop()
@@ -155,7 +155,7 @@ class Display:
             self.missing[index] = missing
 
     def rebuild_chain(self, tiles: int) -> int:
-        """Finds the chain of the oldest of these tiles of one color, and tells its border of it."""
+        """Find the oldest tile's chain within `tiles`, and add it to its neighbors' reach."""
         chain, border, following = 0, 0, 1 << lowest(tiles)
         while following:
             chain |= 1 << lowest(following)
@@ -167,11 +167,11 @@ class Display:
         return chain
 
     def completed(self) -> list[TaskRef]:
-        """The completed tasks as sorted pairs of tile and task index."""
+        """List the completed tasks as sorted pairs of tile id and task index."""
         pairs = zip(self.placed, self.missing, strict=True)
         return sorted(task for (tile, _), left in pairs for task in done(tile.id, tile.dots, left))
 
 
 def done(id: int, before: int, after: int) -> list[TaskRef]:
-    """The tasks of a tile that miss a dot `before`, and none `after`."""
+    """List a tile's tasks that have missing dots in `before` but none in `after`."""
     return [(id, n) for n in range(3) if tasks.has_task(before, n) and not tasks.has_task(after, n)]

@@ -6,7 +6,7 @@ from nova_luna._engine.protocol import FEWEST_DISCS, LAST_DISC, OUT_OF_TILES, TI
 
 
 def of(discs_left: Sequence[int]) -> int:
-    """The ending of a game that was played out, from the discs that each player has left."""
+    """Return the ending of a game that nobody resigned, given each player's discs left."""
     if min(discs_left) == 0:
         return LAST_DISC
     if len(discs_left) == 1:

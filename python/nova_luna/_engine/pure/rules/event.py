@@ -1,4 +1,4 @@
-"""What a move did. It is worked out when asked for, so that playing pays nothing for it."""
+"""What a move did. Events are computed on demand, so they cost nothing during play."""
 
 from nova_luna._engine.pure.rules.state import State
 from nova_luna._engine.pure.rules.table import Table
@@ -7,7 +7,7 @@ from nova_luna._values.reports import EventRow
 
 
 def of(before: Table, packed: int, state: State) -> EventRow:
-    """The event of the move that led from the table `before` to `state`."""
+    """Return the event for the move that led from the table `before` to `state`."""
     player, completed = before.track.order[0], []
     if packed >= 0:
         display = state.displays[player].copy()

@@ -1,4 +1,4 @@
-"""A game with its history: checked play, undo and perft."""
+"""A game with its history: legality checks, undo and perft."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -15,7 +15,7 @@ from nova_luna._values.reports import EventRow
 
 
 class Game:
-    """Its state and its past are replaced and never changed, so that copies can share them."""
+    """`state` and `past` are replaced instead of modified, so copies can share them."""
 
     __slots__ = ("has_start", "past", "seed", "state")
 
@@ -25,10 +25,10 @@ class Game:
         pile = piles.shuffle(piles.deal(list(deck.tiles), 0, top), len(top), seed)
         self.state = State.new(deck, len(handicap), discs, pile)
         self.state.table.set_handicap(handicap)
-        #: Each move, with the table as it was before.
+        #: Each move, paired with the table before that move.
         self.past: list[tuple[int, Table]] = []
         self.seed: int | None = seed
-        #: Whether the history starts at a position, and not with a deal.
+        #: Whether the history starts from a given position instead of a new deal.
         self.has_start = False
 
     @classmethod
@@ -68,7 +68,7 @@ class Game:
         return key.of(self.state)
 
     def tables(self) -> list[Table]:
-        """The table before each move of the history, and then the table as it is."""
+        """Return the table before each move, followed by the current table."""
         return [*(table for _, table in self.past), self.state.table]
 
     def last_event(self) -> EventRow | None:
@@ -95,7 +95,7 @@ class Game:
         return refusal
 
     def restart(self, seed: int) -> None:
-        """Becomes the new game of this seed, with the same deck, players, discs and handicap."""
+        """Start a new game from `seed`, with the same deck, players, discs and handicap."""
         self.state, self.past, self.seed, self.has_start = self.state.copy(), [], seed, False
         self.state.restart(seed)
 

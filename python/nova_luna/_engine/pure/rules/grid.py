@@ -1,4 +1,4 @@
-"""Where the tiles of a display lie, and which cells are free. Cells are packed."""
+"""The occupied and free cells of a display, as packed cells."""
 
 from nova_luna._values.moves import ORIGIN, ROW
 
@@ -16,7 +16,7 @@ class Grid:
         return grid
 
     def neighbors(self, cell: int) -> list[int]:
-        """The tiles that share an edge with a cell."""
+        """Return the tiles that share an edge with a cell."""
         tiles = self.tiles
         return [tiles[at] for at in (cell - ROW, cell - 1, cell + 1, cell + ROW) if at in tiles]
 
@@ -24,7 +24,7 @@ class Grid:
         return sum(1 << neighbor for neighbor in self.neighbors(cell))
 
     def occupy(self, cell: int, tile: int) -> None:
-        """Puts a tile on a free cell."""
+        """Put a tile on a free cell."""
         self.tiles[cell] = tile
         self.free.remove(cell)
         for at in (cell - ROW, cell - 1, cell + 1, cell + ROW):
@@ -32,7 +32,7 @@ class Grid:
                 self.free.add(at)
 
     def vacate(self, cell: int) -> None:
-        """Takes the newest tile off its cell."""
+        """Remove the newest tile from its cell."""
         del self.tiles[cell]
         for at in (cell - ROW, cell - 1, cell + 1, cell + ROW):
             if not self.neighbors(at):
@@ -40,5 +40,5 @@ class Grid:
         self.free.add(cell)
 
     def free_cells(self) -> list[int]:
-        """The free cells in reading order."""
+        """Return the free cells in reading order."""
         return sorted(self.free)

@@ -1,4 +1,4 @@
-"""A position as 64 bits. Users store keys, so this never changes."""
+"""A 64-bit hash of a position. Users store these keys, so the algorithm must never change."""
 
 from nova_luna._engine import rng
 from nova_luna._engine.pure.rules.state import State
@@ -6,7 +6,7 @@ from nova_luna._values.moves import unpack_cell
 
 
 def of(state: State) -> int:
-    """The XOR of a hash for each placed tile, each tile on the wheel, and the rest of the table."""
+    """XOR the hashes of each placed tile, each tile on the wheel, and the rest of the table."""
     table, order = state.table, 0
     key = 0 if table.resigned is None else hash(7, table.resigned, 0, 0)
     for player, display in enumerate(state.displays):

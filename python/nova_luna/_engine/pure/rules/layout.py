@@ -1,4 +1,4 @@
-"""A position as users describe it, and which of those the rules allow."""
+"""Builds a state from a position that a user describes, and checks it against the rules."""
 
 from nova_luna._engine.protocol import Layout, LayoutError, Refused
 from nova_luna._engine.pure.rules import pile as piles
@@ -13,7 +13,7 @@ from nova_luna._values.moves import pack_cell
 
 
 def state(layout: Layout, deck: Deck, discs: int) -> State | Refused:
-    """The state that shows a layout, with the unseen tiles sorted."""
+    """Return the state for a layout, with the unseen tiles in sorted order."""
     seen = [id for rows in layout.displays for id, _, _ in rows] + list(filter(None, layout.wheel))
     built = State.new(deck, len(layout.displays), discs, piles.deal(list(deck.tiles), 0, seen))
     table, costs = built.table, []

@@ -1,4 +1,4 @@
-"""Sets of small numbers, as the bits of an int."""
+"""Sets of small numbers, stored as the bits of an int."""
 
 from collections.abc import Iterator
 

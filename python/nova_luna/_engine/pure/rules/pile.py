@@ -1,8 +1,8 @@
 """The order in which tiles are drawn.
 
-A pile lists every tile of the deck, those already drawn first. The table knows how many those
-are, so undoing a refill puts its tiles back on top. Piles are replaced and never changed, so that
-copies of a game can share one.
+A pile lists every tile in the deck, starting with those already drawn. The table keeps count of the
+drawn tiles, so undoing a refill puts its tiles back on top. A pile is replaced instead of modified,
+so copies of a game can share it.
 """
 
 from collections.abc import Sequence
@@ -11,16 +11,16 @@ from nova_luna._engine import rng
 
 
 def deal(pile: list[int], drawn: int, top: Sequence[int]) -> list[int]:
-    """Brings `top` to the places from `drawn` on, and keeps the order of the other tiles."""
+    """Move `top` to the top of the undrawn tiles, and keep the others in order."""
     named = set(top)
     return [*pile[:drawn], *top, *(id for id in pile[drawn:] if id not in named)]
 
 
 def sort(pile: list[int], drawn: int) -> list[int]:
-    """Sorts the tiles from `drawn` on, which forgets their order."""
+    """Sort the undrawn tiles, which erases their secret order."""
     return pile[:drawn] + sorted(pile[drawn:])
 
 
 def shuffle(pile: list[int], drawn: int, seed: int) -> list[int]:
-    """Shuffles the tiles from `drawn` on."""
+    """Shuffle the undrawn tiles."""
     return pile[:drawn] + rng.shuffle(pile[drawn:], seed)

@@ -5,18 +5,18 @@ from typing import NamedTuple
 from nova_luna._values.limits import SLOTS
 
 SOLO_DISCS = 21
-#: The discs that phase 1 asks for.
+#: The number of discs to place in phase 1.
 PHASE_DISCS = 8
-#: The points for each disc that is short.
+#: The penalty for each disc that was not placed.
 PENALTY = 10
 
 
 class Solo(NamedTuple):
-    """It never changes: ending the phase gives a new one."""
+    """The immutable scoring state of a solo game."""
 
     #: The total cost of the tiles in the display.
     cost: int = 0
-    #: What phase 1 scored, once it has ended.
+    #: The score of phase 1, once that phase has ended.
     note: int | None = None
 
     def may_end_phase(self, discs_left: int) -> bool:
@@ -27,7 +27,7 @@ class Solo(NamedTuple):
         return Solo(self.cost, self.cost + PENALTY * short)
 
     def highest_note(self) -> int:
-        """The most that phase 1 can have scored with these tiles."""
+        """Return the highest possible phase 1 score for these tiles."""
         return self.cost + PENALTY * PHASE_DISCS
 
     def score(self, discs_left: int) -> int | None:
@@ -35,6 +35,6 @@ class Solo(NamedTuple):
 
 
 def worst_score(ascending_costs: list[int]) -> int:
-    """The score for taking the dearest tiles in both phases, and placing no disc."""
+    """Return the score for taking the most expensive tiles in both phases and placing no discs."""
     note = Solo(sum(ascending_costs[-(SLOTS - 1) :])).highest_note()
     return Solo(sum(ascending_costs[-2 * (SLOTS - 1) :]), note).score(SOLO_DISCS) or note

@@ -1,4 +1,4 @@
-"""A game at one moment, without its history: what playouts copy."""
+"""A game at one moment, without its history. Playouts copy this."""
 
 from dataclasses import dataclass
 
@@ -24,11 +24,11 @@ class State:
         return State(deck, pile, Table(num_players, discs, pile), displays)
 
     def copy(self) -> "State":
-        """It shares the displays, so each is copied before it changes."""
+        """Return a copy that shares the displays. Copy a display before changing it."""
         return State(self.deck, self.pile, self.table.copy(), self.displays.copy())
 
     def restart(self, seed: int) -> None:
-        """Starts over, with the whole deck shuffled by `seed`."""
+        """Start over, with the whole deck shuffled by `seed`."""
         self.pile = piles.shuffle(list(self.deck.tiles), 0, seed)
         discs, handicap = self.table.discs, self.table.handicap
         self.table = Table(len(self.displays), discs, self.pile)
@@ -36,15 +36,15 @@ class State:
         self.displays = [Display() for _ in self.displays]
 
     def num_drawn(self) -> int:
-        """The number of tiles that have left the pile."""
+        """Return the number of tiles that have left the pile."""
         return len(self.pile) - self.table.pile_size
 
     def determinize(self, seed: int) -> None:
-        """Replaces the pile by the sorted unseen tiles, shuffled by `seed`."""
+        """Sort the unseen tiles, and then shuffle them with `seed`."""
         self.pile = piles.shuffle(piles.sort(self.pile, self.num_drawn()), self.num_drawn(), seed)
 
     def display(self) -> Display:
-        """The display of the player to move."""
+        """Return the display of the player to move."""
         return self.displays[self.table.track.order[0]]
 
     def legal_moves(self) -> list[int]:
@@ -58,7 +58,7 @@ class State:
         return moves
 
     def for_each_gain(self) -> list[tuple[Tile, int]]:
-        """For each legal placement in order: its tile, and how many tasks it completes."""
+        """List the tile and the number of tasks completed for each legal placement, in order."""
         display = self.display()
         contacts = [display.contact(cell) for cell in display.grid.free_cells()]
         offer = [self.deck.tiles[id] for id in self.table.wheel.offer]
@@ -76,12 +76,12 @@ class State:
         return 0 if packed & CELL_MASK in self.display().grid.free else Refusal.CELL_NOT_FREE
 
     def play_unchecked(self, packed: int) -> None:
-        """Plays both halves of a move that is known to be legal: the player's, and chance's."""
+        """Play a move that is known to be legal, and draw any tiles that follow from it."""
         self.make_move(packed)
         self.table.draw(self.pile)
 
     def make_move(self, packed: int) -> None:
-        """Plays the player's half of a legal move. The table may then await its draw."""
+        """Play a legal move without drawing tiles. The table may then be waiting for a draw."""
         if packed >= 0:
             tile, display = self.deck.tiles[packed >> CELL_BITS], self.display().copy()
             self.displays[self.table.track.order[0]] = display
@@ -91,18 +91,18 @@ class State:
             self.table.call_for_refill()
 
     def num_draws(self, packed: int) -> int:
-        """How many tiles a legal move would draw."""
+        """Return the number of tiles that a legal move would draw."""
         state = self.copy()
         state.make_move(packed)
         return state.table.num_draws()
 
     def owners(self) -> list[int]:
-        """Who took each tile, by ascending id, or -1."""
+        """Return the player who took each tile, or -1, in ascending order of tile id."""
         taken = {t.id: seat for seat, each in enumerate(self.displays) for t, _ in each.placed}
         return [taken.get(id, -1) for id in self.deck.tiles]
 
     def perft(self, depth: int) -> int:
-        """Counts the sequences of `depth` legal moves."""
+        """Count the sequences of `depth` legal moves."""
         if depth <= 1:
             return len(self.legal_moves()) if depth else 1
         count = 0

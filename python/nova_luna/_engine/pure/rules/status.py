@@ -1,4 +1,4 @@
-"""How far each task of a display has come."""
+"""The progress of each task in a display."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from nova_luna._values.moves import pack_cell
 
 
 def of(tiles: Sequence[tuple[values.Tile, int, int]]) -> list[StatusRow]:
-    """Every task, by tile and index."""
+    """Return the status of every task, sorted by tile id and task index."""
     display = Display.of((Tile.new(tile), pack_cell(x, y)) for tile, x, y in tiles)
     rows, open_tiles = [], exposed(display)
     for number, (tile, _) in enumerate(display.placed):
@@ -24,7 +24,7 @@ def of(tiles: Sequence[tuple[values.Tile, int, int]]) -> list[StatusRow]:
 
 
 def exposed(display: Display) -> int:
-    """The tiles that share an edge with a free cell."""
+    """Return the tiles that share an edge with a free cell."""
     tiles = 0
     for cell in display.grid.free:
         tiles |= display.grid.neighbor_set(cell)

@@ -1,4 +1,4 @@
-"""Everything that the rules say about a display that belongs to no game."""
+"""The chains, support, completed tasks and free cells of a display outside any game."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""All of a game but its displays and the order of its pile."""
+"""The state of a game, apart from the displays and the order of the pile."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ class Table:
     )
 
     def __init__(self, num_players: int, discs: int, pile: list[int]) -> None:
-        """The table before the first move, with the wheel filled from `pile`."""
+        """Set up the table for the first move, and fill the wheel from `pile`."""
         self.wheel = Wheel([None] * SLOTS, 0)
         self.track = Track(range(num_players), [0] * num_players)
         self.solo = Solo() if num_players == 1 else None
@@ -37,7 +37,7 @@ class Table:
         self.resigned: int | None = None
         self.pile_size = len(pile)
         self.is_over = False
-        #: Whether a player has moved, and the refill that follows is still to be made.
+        #: Whether the last move triggered a refill whose tiles have not been drawn yet.
         self.awaits_draw = True
         self.draw(pile)
 
@@ -51,18 +51,18 @@ class Table:
         return table
 
     def set_handicap(self, handicap: Sequence[int]) -> None:
-        """Takes discs from the players before the first move."""
+        """Take discs away from the players before the first move."""
         self.handicap, self.discs_left = handicap, [self.discs - fewer for fewer in handicap]
 
     def resign(self, player: int) -> int:
-        """Ends the game, with this player last."""
+        """End the game with this player in last place."""
         if self.is_over or self.solo:
             return Refusal.GAME_OVER if self.is_over else Refusal.RESIGN_IN_SOLO
         self.resigned, self.is_over = player, True
         return 0
 
     def take(self, tile: Tile, completed: int) -> None:
-        """The player's half of taking a tile, after which they have `completed` tasks in all."""
+        """Take a tile, without drawing. `completed` is the player's new total of tasks."""
         discs_left = self.place_discs(self.track.order[0], completed)
         self.wheel = self.wheel.take(self.wheel.slot_of(tile.id))
         if self.solo:
@@ -75,26 +75,26 @@ class Table:
             self.end_phase()
 
     def place_discs(self, player: int, completed: int) -> int:
-        """Gives each of a player's `completed` tasks a disc. Returns the discs left."""
+        """Put a disc on each of a player's `completed` tasks, and return the discs left."""
         self.discs_left[player] = left = max(0, self.discs - self.handicap[player] - completed)
         return left
 
     def call_for_refill(self) -> None:
-        """The player's half of a refill, and of ending the phase."""
+        """Play a refill or end-phase move, without drawing the tiles yet."""
         self.end_phase()
         self.awaits_draw = self.pile_size > 0
 
     def end_phase(self) -> None:
-        """Notes the score of phase 1, if a solo game is still in it."""
+        """Record the score of phase 1, if this is a solo game that is still in phase 1."""
         if self.solo and self.solo.note is None:
             self.solo = self.solo.end_phase(self.discs_left[0])
 
     def num_draws(self) -> int:
-        """How many tiles the table awaits."""
+        """Return the number of tiles that are waiting to be drawn."""
         return min(self.wheel.num_gaps(), self.pile_size) if self.awaits_draw else 0
 
     def draw(self, pile: list[int]) -> None:
-        """Chance's half of a move: the refill, if one is awaited, from the unseen end of `pile`."""
+        """Carry out a pending refill, if there is one, from the undrawn part of `pile`."""
         if self.awaits_draw:
             top, self.pile_size = len(pile) - self.pile_size, self.pile_size - self.num_draws()
             self.wheel, self.awaits_draw = self.wheel.refill(pile[top:]), False
@@ -114,7 +114,7 @@ class Table:
         return Refusal.TOO_FEW_DISCS if self.solo.note is None else Refusal.PHASE_OVER
 
     def other_move(self) -> int | None:
-        """Refill or end-phase, if one of them is legal."""
+        """Return the refill or end-phase move, if one of them is legal."""
         if self.is_over:
             return None
         if self.solo:

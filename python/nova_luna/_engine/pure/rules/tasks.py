@@ -1,8 +1,8 @@
-"""Tasks, packed so that one AND checks all three of a tile.
+"""Tasks packed into bits, so that one AND checks all three tasks of a tile.
 
-A task has a lane of 20 bits, with four for each color, of which n dots set the lowest n. A support
-has the same form in all three lanes. So `dots & ~support` leaves the dots that are missing, and a
-task is completed when its lane is empty.
+Each task has a 20-bit lane with four bits per color, and n dots set the lowest n of those bits. A
+tile's support is packed the same way and repeated in all three lanes. So `dots & ~support` leaves
+the missing dots, and a task is completed when its lane is empty.
 """
 
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ FULL_LANES, CARRIES = 0xFFFF * EVERY_LANE, 0x10000 * EVERY_LANE
 
 @cache
 def support(color: int, count: int) -> int:
-    """The dots that a support of `count` tiles of one color serves."""
+    """Return the dots that are satisfied by `count` tiles of one color."""
     return (15 if count > 4 else (1 << count) - 1) * EVERY_LANE << 4 * color
 
 
 def supports(counts: Sequence[int]) -> int:
-    """The dots that a support of so many tiles of each color serves."""
+    """Return the dots that are satisfied by the given number of tiles of each color."""
     return sum(map(support, range(4), counts))
 
 
@@ -29,7 +29,7 @@ def of_tasks(tasks: Sequence[Sequence[int]]) -> int:
 
 
 def num_tasks(dots: int) -> int:
-    """The number of tasks that have a dot. Adding to a lane carries out unless it is empty."""
+    """Count the lanes that have a dot. Adding 0xFFFF to a lane carries unless the lane is empty."""
     return (dots + FULL_LANES & CARRIES).bit_count()
 
 
@@ -42,16 +42,16 @@ def has_task(dots: int, index: int) -> bool:
 
 
 def counts(dots: int, task: int) -> list[int]:
-    """The number of dots of each color in one task."""
+    """Count the dots of each color in one task."""
     return [(dots >> LANE * task + 4 * color & 0xF).bit_count() for color in range(4)]
 
 
 def with_color_of(dots: int, other: int, color: int) -> int:
-    """These dots, with those of one color as they are in `other`."""
+    """Return `dots`, with the dots of one color copied from `other`."""
     every = support(color, 4)
     return dots & ~every | other & every
 
 
 def between(before: int, after: int) -> int:
-    """The tasks that are completed on the way from some missing dots to fewer."""
+    """Count the tasks that are completed when the missing dots go from `before` to `after`."""
     return 0 if before == after else num_tasks(before) - num_tasks(after)

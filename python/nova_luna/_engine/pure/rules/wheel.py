@@ -8,7 +8,7 @@ OFFER = 3
 
 
 class Wheel:
-    """It never changes: taking and refilling give a new one, so copies of a table can share it."""
+    """The wheel. It is immutable, so copies of a table can share it."""
 
     __slots__ = ("moon", "num_tiles", "offer", "slots")
 
@@ -20,21 +20,21 @@ class Wheel:
         self.offer = clockwise[:OFFER]
 
     def num_gaps(self) -> int:
-        """The number of slots that a refill would fill."""
+        """Count the slots that a refill would fill."""
         return SLOTS - 1 - self.num_tiles
 
     def slot_of(self, tile: int) -> int:
-        """The slot of a tile that is on the wheel."""
+        """Return the slot of a tile that is on the wheel."""
         return self.slots.index(tile)
 
     def take(self, slot: int) -> "Wheel":
-        """Takes the tile from a slot of the offer, and moves the moon there."""
+        """Take the tile from one of the offer's slots, and move the moon there."""
         slots = self.slots.copy()
         slots[slot] = None
         return Wheel(slots, slot)
 
     def refill(self, pile: Sequence[int]) -> "Wheel":
-        """Fills the empty slots clockwise from the top of `pile`."""
+        """Fill the empty slots clockwise from the top of `pile`."""
         slots = self.slots.copy()
         clockwise = [(self.moon + step) % SLOTS for step in range(1, SLOTS)]
         for slot, tile in zip([s for s in clockwise if slots[s] is None], pile, strict=False):
