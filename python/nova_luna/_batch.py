@@ -3,7 +3,7 @@
 import functools
 import random
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Self, SupportsIndex, TypeAlias, Unpack, cast
 
 import numpy as np
@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from nova_luna import _arrays as arrays
 from nova_luna import encoding
-from nova_luna._engine import cancellation, rng
 from nova_luna._engine.protocol import BatchEngine, RustBatch
 from nova_luna._engine.shapes import empty_columns, num_actions, observation_size
-from nova_luna._game import referee
+from nova_luna._game import agents, referee
+from nova_luna._game.batch_referee import BatchReferee
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._game.setup import Setup, SetupArgs
@@ -25,7 +25,6 @@ from nova_luna._values.errors import IllegalMoveError, SetupError
 from nova_luna._values.limits import MAX_BATCH
 from nova_luna._values.moves import parse_move
 from nova_luna.bots import Bot, Search
-from nova_luna.bots._batched import Batched
 
 #: In a pickle: a game's seed and the position that it began from. None: its row's seed dealt it.
 Origin: TypeAlias = tuple[int | None, Position | None] | None
@@ -311,49 +310,12 @@ class Batch:
             SetupError: The name is no bot's.
             IllegalMoveError: The bot chose an illegal move.
         """
-        bot, actions = referee.checked(bot), np.empty(len(self), np.int64)
         with self._lock:
-            if (kind := referee.kind(bot, self._setup.backend)) is None:
-                return self._ask(bot, ~self.is_over)
-            self._engine.bot_actions(kind, actions)
-        return actions
+            return self._referee().actions(agents.resolve(bot))
 
-    def _play_for(self, bot: Bot | str, seats: NDArray[np.uint8]) -> None:
-        """Lets a bot move in each row while it is the turn of one of its seats, a bit for each."""
-        with self._lock:
-            if (kind := referee.kind(bot, self._setup.backend)) is not None:
-                self._engine.play_for(kind, seats)
-                return
-            while (turns := self._turns(seats)).any():
-                self._step_legal(self._ask(bot, turns))
-
-    def _turns(self, seats: NDArray[np.uint8]) -> NDArray[np.bool_]:
-        return np.asarray((seats >> self.current_player & 1 == 1) & ~self.is_over)
-
-    def _ask(
-        self,
-        bot: Bot | str,
-        which: NDArray[np.bool_],
-        where: Callable[[int], str] = "row {}".format,
-        skipped: int = 0,
-    ) -> NDArray[np.int64]:
-        """A bot's legal actions in these rows, and -1 in the others.
-
-        `where` names a row's game in an error. The first `skipped` moves drew no random bits.
-        """
-        actions, rows = np.full(len(self), -1, np.int64), which.nonzero()[0]
-        seeds, numbers = np.empty(len(self), np.uint64), self._column("num_moves") - skipped
-        self._engine.seeds(seeds)
-        if isinstance(bot, Batched) and len(rows):
-            bits: Any = rng.bot_bits(seeds[rows], numbers[rows].astype(np.uint64))  # type: ignore[arg-type]
-            actions[rows] = bot._actions(self, rows.tolist(), bits.tolist(), where)
-            return actions
-        for row in rows.tolist():
-            cancellation.check()
-            game = self._row(row)[0]
-            move = referee.ask(bot, game, int(seeds[row]), int(numbers[row]), where(row))
-            actions[row] = encoding.encode(game, move)
-        return actions
+    def _referee(self) -> BatchReferee:
+        """For asking bots about the rows. Hold the lock if another thread may use this batch."""
+        return BatchReferee(self._setup, self._engine, self._seed, self._workers)
 
     def game(self, i: SupportsIndex) -> Game:
         """A copy of the game in a row, with its history.

@@ -1,16 +1,19 @@
 """The ``nova-luna`` command. Each subcommand has a module with `ABOUT`, `configure`, `run`."""
 
 import argparse
+import contextlib
 import io
 import os
+import signal
 import sys
 import traceback
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
 
-from nova_luna import IllegalMoveError, NovaLunaError, __version__
+from nova_luna import NovaLunaError, __version__
 from nova_luna._cli import arrange, engine, hint, match, output, play, review, show, simulate, web
 from nova_luna._engine import backends
+from nova_luna._game.faults import Fault, fault_of
 from nova_luna._values.words import printable
 
 COMMANDS = {
@@ -50,27 +53,54 @@ def make_parser() -> Parser:
     return parser
 
 
+class Terminated(KeyboardInterrupt):
+    """Raised for SIGTERM and SIGHUP, so that a command cleans up as it does after Ctrl-C."""
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status: 2 for bad input, 1 for a user's bot that raised, 130 for Ctrl-C."""
+    """Returns the exit status: 1 if a bot failed, 2 for bad input, or 128 plus a signal."""
     _prepare_streams()
     program = "nova-luna"
     try:
         try:
             options = make_parser().parse_args(arguments)
             program += f" {options.command}"
-            COMMANDS[options.command].run(options)
+            with _stopping_on_signals():
+                COMMANDS[options.command].run(options)
         finally:
             _flush()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print(f"{program}: stopped", file=sys.stderr)
-        return 130
+        return 128 + int(stop.args[0] if isinstance(stop, Terminated) else signal.SIGINT)
     except (Exception, SystemExit) as error:
         return _report(program, error)
     return 0
 
 
+@contextlib.contextmanager
+def _stopping_on_signals() -> Iterator[None]:
+    wanted = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    # Under `nohup`, SIGHUP stays ignored.
+    handled = [number for number in wanted if signal.getsignal(number) == signal.SIG_DFL]
+
+    def handle_with(handler: Any) -> None:
+        for number in handled:
+            signal.signal(number, handler)
+
+    def stop(number: int, frame: object) -> None:
+        # A terminal that closes sends SIGHUP twice, and the second must not cut the cleanup short.
+        handle_with(signal.SIG_IGN)
+        raise Terminated(number)
+
+    handle_with(stop)
+    try:
+        yield
+    finally:
+        handle_with(signal.SIG_DFL)
+
+
 def _prepare_streams() -> None:
-    """No character is an error, and a stream that was closed leads nowhere."""
+    """Replaces closed streams with the null device, and escapes what the output cannot encode."""
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -88,16 +118,15 @@ def _flush() -> None:
 
 
 def _report(program: str, error: BaseException) -> int:
-    notes = " ".join(getattr(error, "__notes__", []))  # They name the bot that raised it.
-    if notes.startswith("raised by bot run:"):  # A program has no traceback here.
-        print(f"{program}: error: {printable(f'{error}; {notes}')}", file=sys.stderr)
-        return 2 if isinstance(error, IllegalMoveError) else 1
-    if notes:
+    fault = fault_of(error)
+    if fault is Fault.EXCEPTION:
         traceback.print_exception(error)
         return 1
     if isinstance(error, BrokenPipeError):
-        return 141  # The reader has gone, as `head` does, and that is no news to the user.
+        return 141  # The reader has stopped reading, as `head` does, which needs no message.
     if not isinstance(error, NovaLunaError | OSError):
         raise error
-    print(f"{program}: error: {output.cause(error)}", file=sys.stderr)
-    return 2
+    # The notes name the bot, the game and the move.
+    parts = [output.cause(error), *map(printable, getattr(error, "__notes__", []))]
+    print(f"{program}: error: {'; '.join(parts)}", file=sys.stderr)
+    return 1 if fault is Fault.NO_ANSWER else 2

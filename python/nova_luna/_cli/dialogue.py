@@ -20,8 +20,8 @@ from nova_luna import (
 )
 from nova_luna._cli import output
 from nova_luna._cli.hint import advice
-from nova_luna._game import referee
-from nova_luna._game.referee import AnyBot
+from nova_luna._game import agents, referee
+from nova_luna._game.agents import AnyBot
 from nova_luna._render import lines, text
 from nova_luna._values import checks
 from nova_luna._values.words import printable
@@ -71,7 +71,11 @@ class Dialogue:
         try:
             while not game.is_over:
                 if (bot := self.bots[game.current_player]) is not None:
-                    self._move(referee.ask(bot, game, self.seed, len(game.history), "this game"))
+                    self._move(
+                        referee.ask(
+                            agents.resolve(bot), game, self.seed, len(game.history), "this game"
+                        )
+                    )
                 elif not self._take_turn():
                     return
         except KeyboardInterrupt:
@@ -240,7 +244,9 @@ class Dialogue:
         """The best move of each of the best answers. All other tiles count as one answer."""
         numbers = {move: f"{n}) " for n, moves in self._choices().items() for move in moves}
         if not isinstance(self.adviser, Search):
-            move = referee.ask(self.adviser, self.game, checks.seed_or_random(None), 0, "a hint")
+            move = referee.ask(
+                agents.resolve(self.adviser), self.game, checks.seed_or_random(None), 0, "a hint"
+            )
             return [f"Hint: {numbers.get(move, '')}{move}"]
         best: dict[str, str] = {}
         for rating in self.adviser.rate(self.game):

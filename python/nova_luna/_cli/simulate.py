@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from nova_luna._cli import options as shared
 from nova_luna._cli import output
 from nova_luna._engine.protocol import Columns
-from nova_luna._game import referee
 from nova_luna._progress import progress_bar
 from nova_luna._values import checks
 from nova_luna._values.limits import MAX_GAME_NUMBER
@@ -63,7 +62,9 @@ def run(options: argparse.Namespace) -> None:
     started = time.perf_counter()
     try:
         with output.diverted(), progress_bar(games, options.progress) as advance:
-            schedule.play(run, range(games), collect, workers)
+            parallel = schedule.is_parallel(run.agents, run.setup.backend)
+            stretch = schedule.Stretch(run, range(games))
+            schedule.play([stretch], collect, parallel=parallel, workers=workers)
     finally:
         summary = _summary(run, tallies, time.perf_counter() - started)
         print(json.dumps(summary) if options.json else "\n".join(_lines(summary)))
@@ -81,7 +82,7 @@ def _run_of(options: argparse.Namespace) -> "Run":
 
 def _added(tallies: Tallies, run: "Run", columns: Columns) -> Tallies:
     tallies, discs_left = copy.deepcopy(tallies), columns["discs_left"]
-    for seat in range(len(run.bots)):
+    for seat in range(len(run.agents)):
         tallies[f"wins {seat}"].add(columns["winner"] == seat)
     at_start = sum(run.setup.discs - fewer for fewer in run.setup.handicap)
     tallies["placed"].add(at_start - discs_left.sum(axis=1))
@@ -94,12 +95,12 @@ def _added(tallies: Tallies, run: "Run", columns: Columns) -> Tallies:
 def _summary(run: "Run", tallies: Tallies, seconds: float) -> dict[str, Any]:
     """What does not apply is None, as is every mean of a run that stopped in its first game."""
     games, score, last_disc = tallies["moves"].count, tallies["score"], tallies["last_disc"].total
-    wins = [tallies[f"wins {seat}"] for seat in range(len(run.bots))]
+    wins = [tallies[f"wins {seat}"] for seat in range(len(run.agents))]
     has_wins, has_score = games and len(wins) > 1, games and len(wins) == 1
     return {
         "games": games,
         "players": len(wins),
-        "bots": [referee.name(bot) for bot in run.bots],
+        "bots": [agent.name for agent in run.agents],
         "seed": str(run.seed),
         "wins": [tally.total for tally in wins] if has_wins else None,
         "win_rates": [tally.mean() for tally in wins] if has_wins else None,

@@ -1,6 +1,8 @@
-"""The built-in bots, by their names, on the protocol."""
+"""The names of the built-in bots, and asking an engine for their moves."""
 
-from nova_luna._engine.protocol import Engine
+import os
+
+from nova_luna._engine.protocol import Engine, Kind
 from nova_luna._engine.search import OVER, unfinished
 from nova_luna._values.deck import Deck
 from nova_luna._values.errors import IllegalMoveError
@@ -14,14 +16,18 @@ NAMES = ("random", "greedy", "search", *LEVELS)
 LISTED = f"random, greedy, search, {LEVELS[0]} to {LEVELS[-1]}"
 
 
-def searches(name: str) -> bool:
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def searches(kind: Kind) -> bool:
     """Whether a bot uses the search or its networks, and so needs the extension."""
-    return name not in PLAIN
+    return kind not in PLAIN
 
 
-def choose(name: str, engine: Engine, deck: Deck, bits: int) -> Move:
-    """The move of a bot with its defaults."""
-    packed = (unfinished(engine, deck) if searches(name) else engine).choose(name, bits)
+def choose(kind: Kind, engine: Engine, deck: Deck, bits: int) -> Move:
+    packed = (unfinished(engine, deck) if searches(kind) else engine).choose(kind, bits)
     if packed is None:
         raise IllegalMoveError(OVER)
     return move_of(packed)

@@ -6,11 +6,10 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeAlias, cast
 
-from nova_luna._engine import backends, cancellation
+from nova_luna._engine import backends
 from nova_luna._engine.protocol import Engine, Layout, Refusal
-from nova_luna._game import referee, refusals
+from nova_luna._game import agents, referee, refusals
 from nova_luna._game.position import Position
-from nova_luna._game.referee import AnyBot
 from nova_luna._game.setup import Setup, top_of_pile
 from nova_luna._game.visible import Visible
 from nova_luna._pickles import recipe
@@ -295,21 +294,14 @@ class Game(Visible):
             IllegalMoveError: A bot played an illegal move. Like any error of a bot, it leaves the
                 game as it was.
         """
-        bots, seed = referee.seated(bot, self._engine.num_players), checks.seed_or_random(seed)
-        if kinds := referee.kinds(bots, self._setup.backend):
+        seated, seed = agents.for_seats(bot, self._engine.num_players), checks.seed_or_random(seed)
+        if kinds := agents.kinds(seated, self._setup.backend):
             self._engine.play_out(kinds, seed)
             return
         game = self.copy()
         before = game._engine.copy()
-        game._play_to_end(bots, seed, len(game.history), f"seed {seed}")
+        referee.play_to_end(game, seated, seed, len(game.history), f"seed {seed}")
         self._replace(before, game._engine)
-
-    def _play_to_end(self, bots: Sequence[AnyBot], seed: int, number: int, where: str) -> None:
-        """Asks for each move. The bots draw from the seed, and from the next move's `number`."""
-        while not self.is_over:
-            cancellation.check()
-            self.play(referee.ask(bots[self.current_player], self, seed, number, where))
-            number += 1
 
     def copy(self) -> Self:
         """An independent copy, with the same pile, history and metadata.

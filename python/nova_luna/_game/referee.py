@@ -1,33 +1,46 @@
-"""Asking any bot for its move, with repeatable randomness and no sight of the pile."""
+"""Asking a bot for its move, with repeatable randomness and without showing it the pile."""
 
-import operator
 import random
-from collections.abc import Callable, Iterable
-from typing import Any, Protocol, TypeAlias, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
-from nova_luna._engine import backends, bots, rng
-from nova_luna._engine.protocol import Engine, Kind
+from nova_luna._engine import bots, cancellation, rng
+from nova_luna._engine.protocol import Engine
+from nova_luna._game import agents, faults
+from nova_luna._game.agents import Agent
+from nova_luna._game.faults import Fault
 from nova_luna._game.setup import Setup
 from nova_luna._values import checks
-from nova_luna._values.errors import FormatError, IllegalMoveError, SetupError
+from nova_luna._values.errors import FormatError, IllegalMoveError
 from nova_luna._values.moves import Move, as_move
 from nova_luna._values.words import printable
 
-#: A callable that takes a game, or the name of a built-in bot.
-AnyBot: TypeAlias = Callable[[Any, random.Random], Move | str] | str
-
-#: The kind of a `Search`.
-_BUDGET: Callable[[AnyBot], Kind] = operator.attrgetter("iterations", "seconds", "workers")
+#: The bot that finishes the game for a seat that has forfeited.
+STAND_IN = "greedy"
 
 
 class Playable(Protocol):
-    """What the referee needs of a `Game`."""
+    """What the referee needs from a `Game`."""
 
     _setup: Setup
     _engine: Engine
 
     def determinize(self, seed: int) -> object: ...
+    def play(self, move: Move) -> None: ...
     def _require_legal(self, move: Move) -> None: ...
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    #: The move at which the bot failed, counted from 1.
+    move: int
+    reason: str
+
+    @staticmethod
+    def of(error: BaseException, engine: Engine) -> "Forfeit":
+        """The forfeit of the player to move."""
+        reason = printable(f"{type(error).__name__}: {error}"[:1500])
+        return Forfeit(engine.current_player, len(engine.history()) + 1, reason)
 
 
 class Stream(random.Random):
@@ -65,89 +78,64 @@ def bits(rng: random.Random | None) -> int:
     return checks.instance("rng", rng, random.Random).getrandbits(64)
 
 
-def checked(bot: AnyBot) -> AnyBot:
-    if isinstance(bot, str):
-        if bot not in bots.NAMES:
-            others = "bots.get reads settings, modules and programs"
-            raise SetupError(
-                f"{checks.shown(bot)} is no bot; the names are {bots.LISTED}. {others}"
-            )
-        if bots.searches(bot):
-            backends.rust()
-    elif isinstance(bot, type):
-        raise TypeError(f"a bot must be an instance, such as {bot.__name__}(), and not a class")
-    elif not callable(bot):
-        raise checks.wrong_type("a bot", "a callable or a name", bot)
-    return bot
+def ask(agent: Agent, game: Playable, seed: int, move_number: int, where: str) -> Move:
+    """The legal move that a bot chooses in the game with this seed.
 
-
-def seated(given: AnyBot | Iterable[AnyBot], seats: int) -> tuple[AnyBot, ...]:
-    """A bot for each seat, from one for all or one for each."""
-    if isinstance(given, str) or callable(given):
-        return (checked(given),) * seats
-    listed = checks.ordered_items("bots", given, seats)
-    if len(listed) != seats:
-        raise SetupError(f"bots must be one bot, or one for each of the {seats} seats")
-    return tuple(map(checked, listed))
-
-
-def built_in_name(bot: AnyBot) -> str | None:
-    """The name of a built-in bot. A subclass is none, since it may play otherwise."""
-    if isinstance(bot, str):
-        return bot
-    return getattr(bot, "_name", None) if type(bot).__module__ == "nova_luna.bots" else None
-
-
-def searches(bot: AnyBot) -> bool:
-    """Whether it is a built-in bot that searches, and so may play otherwise in another release."""
-    name = built_in_name(bot)
-    return name is not None and bots.searches(name)
-
-
-def replays(bot: AnyBot) -> bool:
-    """Whether its games follow from their seed, in every release."""
-    return built_in_name(bot) is not None and not searches(bot)
-
-
-def kind(bot: AnyBot, backend: str) -> Kind | None:
-    """What an engine calls this bot, if it can play it without Python's help."""
-    name = bot if isinstance(bot, str) else built_in_name(bot)
-    if name is None or (backend != "rust" and bots.searches(name)):
-        return None
-    return name if name in bots.NAMES else _BUDGET(bot)
-
-
-def kinds(seats: Iterable[AnyBot], backend: str) -> list[Kind] | None:
-    """The kinds of all these bots, if an engine can play them all."""
-    found = [kind(bot, backend) for bot in seats]
-    return None if None in found else cast(list[Kind], found)
-
-
-def name(bot: AnyBot) -> str:
-    return built_in_name(bot) or printable(str(getattr(bot, "__name__", type(bot).__name__)))
-
-
-def ask(bot: AnyBot, game: Playable, seed: int, move_number: int, where: str) -> Move:
-    """The legal move that a bot chooses in the game of this seed. `where` is for errors."""
-    if isinstance(bot, str):
-        return bots.choose(bot, game._engine, game._setup.deck, rng.bot_bits(seed, move_number))
-    guess = game.determinize(rng.guess_seed(seed, move_number))
+    `where` names the game in error messages.
+    """
+    engine, bot = game._engine, agent.bot
+    if agent.kind is not None:
+        return bots.choose(agent.kind, engine, game._setup.deck, rng.bot_bits(seed, move_number))
+    assert callable(bot)
+    determinized = game.determinize(rng.guess_seed(seed, move_number))
     try:
-        answer = bot(guess, Stream(rng.bot_seed(seed, move_number)))
+        answer = bot(determinized, Stream(rng.bot_seed(seed, move_number)))
     except (Exception, SystemExit) as error:
-        error.add_note(f"raised by {culprit(bot, game._engine, where)}")
+        faults.raised_by(error, f"raised by {culprit(agent, engine, where)}")
         raise
     try:
         move = as_move(answer)
         game._require_legal(move)
     except (FormatError, IllegalMoveError, TypeError) as error:
         played = answer if isinstance(answer, Move) else checks.shown(answer)
-        raise IllegalMoveError(
-            f"{culprit(bot, game._engine, where)} played {played}: {error}"
-        ) from None
+        raise illegal_move(f"{culprit(agent, engine, where)} played {played}: {error}") from None
     return move
 
 
-def culprit(bot: AnyBot, engine: Engine, where: str) -> str:
+def play_to_end(
+    game: Playable,
+    seated: Sequence[Agent],
+    seed: int,
+    move_number: int,
+    where: str,
+    forfeits: list[Forfeit] | None = None,
+) -> None:
+    """Asks for each move in turn, starting with the random bits of `move_number`.
+
+    If `forfeits` is given, a bot that fails is added to it and replaced by the stand-in. Once only
+    one bot is left, the game stops where it is.
+    """
+    engine, seated = game._engine, list(seated)
+    while not engine.is_over:
+        cancellation.check()
+        try:
+            move = ask(seated[engine.current_player], game, seed, move_number, where)
+        except (Exception, SystemExit) as error:
+            if forfeits is None or not faults.is_bots_fault(error):
+                raise
+            forfeits.append(Forfeit.of(error, engine))
+            if len(forfeits) == len(seated) - 1:
+                return
+            seated[engine.current_player] = agents.resolve(STAND_IN)
+        else:
+            game.play(move)
+            move_number += 1
+
+
+def culprit(agent: Agent, engine: Engine, where: str) -> str:
     seat, move = engine.current_player, len(engine.history()) + 1
-    return f"bot {name(bot)} (seat {seat}, {where}, move {move})"
+    return f"bot {agent.name} (seat {seat}, {where}, move {move})"
+
+
+def illegal_move(message: str) -> IllegalMoveError:
+    return faults.blame(IllegalMoveError(message), Fault.ILLEGAL_MOVE)

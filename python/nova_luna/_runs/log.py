@@ -1,89 +1,95 @@
-"""The log of a match: a line for each finished game, which is that game's JSON."""
+"""The lines of a match's log. Each is a saved game, whose metadata says where it belongs."""
 
-import json
-import os
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import BinaryIO
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from nova_luna._engine import rng
-from nova_luna._formats import files, records
-from nova_luna._formats.document import Field, located
+from nova_luna._formats import records
+from nova_luna._formats.document import Field
 from nova_luna._game.game import Game
-from nova_luna._runs.tournament import LOG_VERSION, Tournament, outcome
-from nova_luna._values.errors import FormatError, SetupError
+from nova_luna._game.referee import Forfeit
+from nova_luna._values.errors import FormatError
+from nova_luna._values.limits import MAX_BOTS, MAX_PLAYERS
 from nova_luna._values.words import printable
 
-_START = b'{"format":"nova-luna-game"'
+VERSION = 2
 
 
-def resume(
-    file: BinaryIO, tournament: Tournament, has_seed: bool
-) -> tuple[Tournament, dict[int, list[int]]]:
-    """The tournament with the log's seed, and the outcomes of the logged games by their numbers.
-
-    Only once all of the log belongs to the match is it made ready for more lines.
-    """
-    outcomes: dict[int, list[int]] = {}
-    end, last = 0, b"\n"
-    file.seek(0)
-    for count, line in enumerate(_lines(file), 1):
-        end, last = end + len(line), line
-        if not line.strip():
-            continue
-        place = f"{os.fsdecode(file.name)}, line {count}"
-        with located(place):
-            game = Game.from_json(line)
-            seed = _seed(game)
-        if not has_seed and not outcomes:
-            tournament = replace(tournament, seed=seed)
-        outcomes.setdefault(_number(game, tournament, place), outcome(game))
-    file.truncate(end)
-    file.write(b"" if last.endswith(b"\n") else b"\n")
-    return tournament, outcomes
+class LoggedBot(NamedTuple):
+    name: str
+    bot: str
+    handicap: int
 
 
-def _lines(file: BinaryIO) -> Iterator[bytes]:
-    """All lines but a last one that a kill has cut."""
-    while line := file.readline(files.MAX_SIZE + 1):
-        if not line.endswith(b"\n") and len(line) <= files.MAX_SIZE and _is_cut(line):
-            return
-        yield line
+class LoggedGame(NamedTuple):
+    game: Game
+    #: The seed of the match.
+    seed: int
+    deal: int
+    #: The name on each seat.
+    names: tuple[str, ...]
+    #: The bots at this table. Version 1 lists all the bots of its match instead.
+    bots: list[LoggedBot]
+    forfeits: list[Forfeit]
 
 
-def _is_cut(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return line.startswith(_START) or _START.startswith(line)
-    return False
-
-
-def _seed(game: Game) -> int:
-    if "match" not in game.metadata:
-        raise FormatError("this game is from no match, so the file is no log")
-    match = Field(game.metadata, "metadata").member("match")
-    if (version := match.member("version").of(int)) > LOG_VERSION:
-        raise FormatError(f"the log has version {version}, which is newer than this release")
-    Field(game.metadata, "metadata").member("deal").of(int)
-    return records.read_seed(match.member("seed")) or 0
-
-
-def _number(game: Game, tournament: Tournament, place: str) -> int:
-    """The number of a logged game, if it belongs to the tournament."""
-    found, deal, seatings = game.metadata, int(game.metadata["deal"]), tournament.seatings
-    seated = [[tournament.names[bot] for bot in seating] for seating in seatings]
-    seating = seated.index(found["names"]) if found.get("names") in seated else 0
-    number, setup = deal * len(seatings) + seating, tournament.run(seating).setup
-    own = tournament.metadata(number)
-    bots = printable(json.dumps(found["match"].get("bots")))[:500]
-    differences = {
-        f"the seed {found['match']['seed']}": found["match"]["seed"] != str(tournament.seed),
-        "another set-up": game._setup._replace(backend=setup.backend) != setup,
-        f"other bots, {bots}": any(found.get(name) != value for name, value in own.items()),
-        "another deal": deal < 0 or game.seed != rng.output(tournament.seed, deal),
-        "a game that is not over": not game.is_over,
+def line(
+    game: Game, seed: int, deal: int, bots: Sequence[LoggedBot], forfeits: list[Forfeit] | None
+) -> str:
+    """The line of a game. If the last forfeit stopped the game, that seat resigns here."""
+    game.metadata = {
+        "names": [bot.name for bot in bots],
+        "deal": deal,
+        "match": {"version": VERSION, "seed": str(seed), "bots": [bot._asdict() for bot in bots]},
     }
-    for difference in filter(differences.get, differences):
-        raise SetupError(f"{place}: the log has {difference}; give this match a log of its own")
-    return number
+    if forfeits:
+        game.metadata["forfeits"] = [forfeit._asdict() for forfeit in forfeits]
+        if not game.is_over:
+            game.resign(forfeits[-1].seat)
+    return game.to_json()
+
+
+def read(text: bytes) -> LoggedGame:
+    game = Game.from_json(text)
+    if "match" not in game.metadata:
+        raise FormatError("this game was not played in a match, so the file is not a match log")
+    metadata = Field(game.metadata, "metadata")
+    match = metadata.member("match")
+    if (version := match.member("version").of(int)) > VERSION:
+        raise FormatError(f"the log has version {version}; upgrade nova_luna to read it")
+    seed, deal = records.read_seed(match.member("seed")) or 0, metadata.member("deal").of(int)
+    names = tuple(name.of(str) for name in metadata.member("names").items(MAX_PLAYERS))
+    bots = [
+        LoggedBot(
+            *(bot.member(key).of(str) for key in ("name", "bot")), bot.member("handicap").of(int)
+        )
+        for bot in match.member("bots").items(MAX_BOTS)
+    ]
+    if deal < 0 or game.seed != rng.output(seed, deal):
+        raise FormatError(f"this game is not deal {deal} of seed {seed}")
+    if len(names) != game.num_players or not {bot.name for bot in bots} >= set(names):
+        raise FormatError("metadata.names must name one of the match's bots for each seat")
+    if not game.is_over:
+        raise FormatError("this game is not over")
+    return LoggedGame(game, seed, deal, names, bots, forfeits_of(game))
+
+
+def forfeits_of(game: Game) -> list[Forfeit]:
+    """The forfeits that a log recorded for this game, earliest first."""
+    metadata = Field(game.metadata, "metadata")
+    if "forfeits" not in game.metadata:
+        # Version 1 has a single reason, and the bot that failed has resigned.
+        reason = printable(str(game.metadata.get("forfeit", "")))
+        is_forfeit = game.resigned is not None and "match" in game.metadata
+        return [Forfeit(game.resigned or 0, len(game.history) + 1, reason)] if is_forfeit else []
+    forfeits = [
+        Forfeit(
+            each.member("seat").of(int),
+            each.member("move").of(int),
+            printable(each.member("reason").of(str)),
+        )
+        for each in metadata.member("forfeits").items(game.num_players - 1)
+    ]
+    if len({forfeit.seat for forfeit in forfeits} & set(range(game.num_players))) < len(forfeits):
+        raise FormatError("metadata.forfeits must name different seats of this game")
+    return forfeits

@@ -1,5 +1,7 @@
 """How the games of a run ended."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, SupportsIndex
@@ -9,42 +11,45 @@ from numpy.typing import NDArray
 
 from nova_luna._engine import shapes
 from nova_luna._engine.protocol import RESIGNED, Columns
-from nova_luna._game import referee
+from nova_luna._game import agents
+from nova_luna._game.agents import AnyBot
 from nova_luna._game.game import Game
-from nova_luna._game.referee import AnyBot
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._runs.run import Run, rows
 from nova_luna._values import checks
 from nova_luna._values.errors import NovaLunaError, SetupError
-from nova_luna._values.moves import END_PHASE, REFILL, Move, Place
 from nova_luna._values.reports import ENDINGS
 from nova_luna._values.words import counted
-
-_OTHER_MOVES: dict[int, Move] = {1: REFILL, 2: END_PHASE}
 
 
 class Results:
     """What :func:`simulate` returns: numpy arrays with a row for each game.
 
-    ``len(results)`` is the number of games. Results pickle. Counts, scores, times, coordinates and
-    ids are ``int64``; each array is stored narrow until it is first read.
+    ``len(results)`` is the number of games. Results can be pickled. Counts, scores, times,
+    coordinates and ids are ``int64``;
+    to save memory, each array is only widened when you first read it.
 
     >>> results = nl.simulate(3, bots="greedy", seed=0)
     >>> results.winner.tolist(), results.num_moves.tolist()
     ([1, 1, 0], [36, 34, 32])
     """
 
+    #: It has no agents, so that results can be unpickled where their bots cannot play.
     _run: Run
+    #: The bots, if they are needed to replay the games.
+    _bots: tuple[AnyBot, ...]
     _first: int
     _arrays: Columns
-    #: All columns of the moves, or those that spell them, or none if the seed replays the games.
+    #: All the move columns, only those needed for a replay, or none if the seed is enough.
     _moves: Columns
 
     @classmethod
-    def _of(cls, run: Run, first: int, arrays: Columns, moves: Columns) -> Self:
+    def _of(
+        cls, run: Run, bots: tuple[AnyBot, ...], first: int, arrays: Columns, moves: Columns
+    ) -> Self:
         results = cls.__new__(cls)
         # With the moves at hand the bots are not needed, and they might not pickle.
-        results._run = replace(run, bots=()) if moves else run
+        results._run, results._bots = replace(run, agents=()), () if moves else bots
         results._first, results._arrays, results._moves = first, arrays, moves
         return results
 
@@ -85,7 +90,7 @@ class Results:
 
     @property
     def score(self) -> NDArray[np.int64] | None:
-        """The solo score. It is ``None`` with more players."""
+        """The solo score, or ``None`` if there is more than one player."""
         return self._wide("score") if "score" in self._arrays else None
 
     @property
@@ -110,24 +115,27 @@ class Results:
     def moves(self) -> dict[str, NDArray[np.int64]] | None:
         """Flat arrays with a row for each move, in the order played. They need ``record=True``.
 
-        They are ``game`` (its number), ``player``, ``kind`` (0 place, 1 refill, 2 end-phase),
-        ``tile``, ``x``, ``y``, ``discs_placed``, and ``offer_0`` to ``offer_2`` before the move.
-        A 0 stands for no tile.
+        The columns are ``game`` (the game's number), ``number`` (the move's index within its game,
+        from 0, not counting the moves of ``start``), ``player``, ``kind`` (0 for a placement, 1 for
+        a refill, 2 for the end of the phase), ``tile``, ``x``, ``y``, ``discs_placed``, and
+        ``offer_0`` to ``offer_2``, which are the tiles on offer before the move. 0 means no tile.
         """
         if self.completed is None:
             return None
         if "game" not in self._moves:
             wide = {name: array.astype(np.int64, copy=False) for name, array in self._moves.items()}
-            self._moves = {"game": self._numbers().repeat(self._arrays["num_moves"]), **wide}
+            counts, firsts = self._arrays["num_moves"], self._first_moves
+            number = np.arange(firsts[-1]) - firsts[:-1].repeat(counts)
+            self._moves = {"game": self._numbers().repeat(counts), "number": number, **wide}
         return self._moves
 
     def _numbers(self) -> NDArray[np.int64]:
         return np.arange(len(self), dtype=np.int64) + self._first
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """New flat arrays with a row for each game, which pandas and polars take as they are.
+        """New flat arrays with a row for each game, which pandas and polars accept as they are.
 
-        They are ``game`` (its number), ``winner``, ``ending`` (the texts of :class:`Ending`),
+        The columns are ``game`` (its number), ``winner``, ``ending`` (a value of :class:`Ending`),
         ``num_moves``, ``score`` in solo, and ``discs_left_0``, ``time_0``, ``place_0`` (from 1)
         and so on for each seat. Without a :attr:`ranking`, there are no places.
 
@@ -153,7 +161,7 @@ class Results:
         return columns
 
     def win_rates(self) -> NDArray[np.float64]:
-        """The share of the games that each seat won. It is NaN without games.
+        """The share of the games that each seat won. It is NaN if there are no games.
 
         >>> nl.simulate(100, bots=["greedy", "random"], seed=0).win_rates().tolist()
         [1.0, 0.0]
@@ -163,7 +171,7 @@ class Results:
         """
         seats = range(self._run.setup.num_players)
         if len(seats) == 1:
-            raise SetupError("solo games have no winner; look at their score")
+            raise SetupError("solo games have no winner; use their score instead")
         wins = [np.count_nonzero(self._arrays["winner"] == seat) for seat in seats]
         return np.array(wins, np.float64) / (len(self) or np.nan)
 
@@ -186,11 +194,11 @@ class Results:
         game = self._from_moves(row) if self._moves else self._from_bots(row)
         setup, names = self._run.setup, self._arrays.keys() - {"completed"}
         end = shapes.empty_columns(names, 1, setup.num_players, len(setup.deck))
-        self._run.describe(game, end)
+        self._run.fill(game, end)
         if not all(np.array_equal(self._arrays[name][row], end[name][0]) for name in names):
             raise NovaLunaError(
-                f"the replay of row {row} disagrees with its results: the arrays were edited, or "
-                "a bot has changed since"
+                f"replaying row {row} gives a different result; either the arrays were edited, "
+                "or a bot has changed since the run"
             )
         return game
 
@@ -199,20 +207,17 @@ class Results:
         return np.concatenate([[0], self._arrays["num_moves"].cumsum(dtype=np.int64)])
 
     def _from_moves(self, row: int) -> Game:
-        game = self._run.deal(self._first + row, self._run.start)
         moves = rows(self._moves, *self._first_moves[row : row + 2])
-        for kind, *place in zip(*(moves[name].tolist() for name in shapes.SPELLING), strict=True):
-            game.play(_OTHER_MOVES.get(kind) or Place(*place))
-        return game
+        return self._run.replay(self._first + row, moves)
 
     def _from_bots(self, row: int) -> Game:
-        run, number = self._run, self._first + row
-        lost = "release 0.1 kept no moves of this run, and"
-        if changed := next(filter(referee.searches, run.bots), None):
-            raise NovaLunaError(f"{lost} {referee.name(changed)} has changed since")
-        game, is_certain = run.game(number, run.start), all(map(referee.replays, run.bots))
+        run = replace(self._run, agents=tuple(map(agents.resolve, self._bots)))
+        number, lost = self._first + row, "release 0.1 did not keep the moves of this run, and"
+        if changed := next((agent for agent in run.agents if agent.searches), None):
+            raise NovaLunaError(f"{lost} {changed.name} has changed since")
+        game, is_certain = run.game(number, run.start), all(agent.replays for agent in run.agents)
         if not is_certain and run.game(number, run.start).history != game.history:
-            raise NovaLunaError(f"{lost} its bots play another game each time")
+            raise NovaLunaError(f"{lost} its bots play a different game each time")
         return game
 
     def __len__(self) -> int:
@@ -243,7 +248,7 @@ class Results:
         run, arrays = self._run, self._arrays | {"moves": self._moves}
         start = run.start or Game._of(run.setup, run.setup.deal(0))
         return recipe(
-            "Results._load", start, not run.start, run.bots, run.seed, self._first, arrays
+            "Results._load", start, not run.start, self._bots, run.seed, self._first, arrays
         )
 
     @classmethod
@@ -258,5 +263,9 @@ class Results:
     ) -> Self:
         """Stored pickles call this by name, with these arguments."""
         kept = {name: array for name, array in arrays.items() if array is not None}
-        moves = {name: array for name, array in kept.pop("moves", {}).items() if name != "game"}
-        return cls._of(Run(start._setup, None if fresh else start, bots, seed), first, kept, moves)
+        # The columns `game` and `number` are worked out again when they are needed.
+        known = shapes.MOVE_COLUMNS
+        moves = {name: array for name, array in kept.pop("moves", {}).items() if name in known}
+        return cls._of(
+            Run(start._setup, None if fresh else start, (), seed), bots, first, kept, moves
+        )

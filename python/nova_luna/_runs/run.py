@@ -1,31 +1,32 @@
 """A run: a numbered series of games, each of which depends on its number alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nova_luna._batch import Batch
-from nova_luna._engine import cancellation, rng, shapes
+from nova_luna._engine import rng, shapes
 from nova_luna._engine.protocol import Columns
-from nova_luna._game import referee
+from nova_luna._game import agents, referee
+from nova_luna._game.agents import Agent, AnyBot
+from nova_luna._game.batch_referee import BatchReferee
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
-from nova_luna._game.referee import AnyBot
+from nova_luna._game.referee import Forfeit
 from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
-from nova_luna.bots._batched import Batched
+from nova_luna._values.moves import END_PHASE, REFILL, Move, Place
+
+#: The moves other than placements, by their number in the column `kind`.
+_SPECIAL_MOVES: dict[int, Move] = {1: REFILL, 2: END_PHASE}
 
 
 @dataclass(frozen=True)
 class Run:
     setup: Setup
-    #: The game to play on from. Without it, each game is dealt anew.
+    #: The game to continue from. Without it, each game gets a new deal.
     start: Game | None
-    bots: tuple[AnyBot, ...]
+    agents: tuple[Agent, ...]
     seed: int
     #: What to keep of each game, from `shapes.COLUMNS` and `shapes.MOVE_COLUMNS`.
     columns: tuple[str, ...] = ("winner", "score", "num_moves", "discs_left")
@@ -42,75 +43,83 @@ class Run:
         """The run that the arguments of `simulate` ask for."""
         game = None if start is None else _continued(start, num_players, args)
         setup = game._setup if game else Setup.of(2 if num_players is None else num_players, **args)
-        seated = referee.seated(bots, setup.num_players)
+        seated = agents.for_seats(bots, setup.num_players)
         return cls(setup, game, seated, checks.seed_or_random(seed))
 
-    @property
-    def is_parallel(self) -> bool:
-        """Whether threads speed it up: all its work is Rust's, and no bot can keep state."""
-        return self.setup.backend == "rust" and all(map(referee.built_in_name, self.bots))
+    def play(self, numbers: range, forfeits: Sequence[list[Forfeit]] | None = None) -> Columns:
+        """Plays the games with these numbers, and returns their columns.
 
-    def play(self, games: range) -> Columns:
-        """Plays the games with these numbers, and gives their columns."""
-        setup = self.setup
-        # A game that was pickled for an executor has arrived on the default backend.
+        `forfeits` has a list for each game, as for `referee.play_to_end`.
+        """
+        setup, count = self.setup, len(numbers)
+        # A game that was pickled for an executor arrives on the default backend.
         start = self.start and self.start._on(setup.backend)
-        columns = shapes.empty_columns(self.columns, len(games), setup.num_players, len(setup.deck))
-        moves = shapes.empty_moves(self.columns, len(games) * setup.most_moves)
-        if kinds := referee.kinds(self.bots, setup.backend):
-            engine, numbers = start._engine if start else setup.deal(0), (games.start, len(games))
-            setup.rules.simulate(engine, not start, kinds, self.seed, numbers, columns | moves)
-        elif any(isinstance(bot, Batched) for bot in self.bots):
-            batch = self._played_in_step(games, start)
-            batch._engine.describe(len(start.history) if start else 0, columns | moves)
+        columns = shapes.empty_columns(self.columns, count, setup.num_players, len(setup.deck))
+        moves = shapes.empty_moves(self.columns, count * setup.most_moves)
+        if kinds := agents.kinds(self.agents, setup.backend):
+            engine, span = start._engine if start else setup.deal(0), (numbers.start, count)
+            setup.rules.simulate(engine, not start, kinds, self.seed, span, columns | moves)
+        elif any(agent.ask_rows for agent in self.agents):
+            self._play_as_batch(numbers, start, forfeits, columns | moves)
         else:
             room = moves
-            for row, number in enumerate(games):
-                self.describe(self.game(number, start), rows(columns, row, row + 1) | room)
+            for row, number in enumerate(numbers):
+                game = self.game(number, start, forfeits[row] if forfeits else None)
+                self.fill(game, rows(columns, row, row + 1) | room)
                 room = rows(room, columns["num_moves"][row], None)
         return columns | rows(moves, 0, columns["num_moves"].sum())
 
-    def _played_in_step(self, games: range, start: Game | None) -> Batch:
-        """The other bots make all the moves that they can, and then each `Batched` one is asked."""
-        seeds = [rng.output(self.seed, number) for number in games]
-        batch = Batch.from_games([self.deal(0, start)], seed=0).take([0] * len(games))
+    def _play_as_batch(
+        self,
+        numbers: range,
+        start: Game | None,
+        forfeits: Sequence[list[Forfeit]] | None,
+        out: Columns,
+    ) -> None:
+        seeds = [rng.output(self.seed, number) for number in numbers]
+        batch = self.setup.rules.Batch([self.deal(0, start)._engine], 0).take([0] * len(numbers))
         if start:
-            batch = batch.determinize(seeds)
+            batch.determinize(seeds)
         else:
-            batch.reset(seeds=seeds)
-        skipped = len(start.history) if start else 0
-        #: Each bot, with a bit for each of its seats.
-        seats: dict[int, tuple[AnyBot, NDArray[np.uint8]]] = {}
-        for seat, bot in enumerate(self.bots):
-            seats.setdefault(id(bot), (bot, np.zeros(len(games), np.uint8)))[1][:] |= 1 << seat
+            batch.reset(list(range(len(numbers))), seeds)
+        BatchReferee(
+            self.setup,
+            batch,
+            where=lambda row: self._where(numbers[row]),
+            skipped=self._skipped,
+            forfeits=forfeits,
+        ).play_to_end(self.agents)
+        batch.describe(self._skipped, out)
 
-        def where(row: int) -> str:
-            return f"game {games[row]} of seed {self.seed}"
+    @property
+    def _skipped(self) -> int:
+        """How many moves were made before the run took over."""
+        return len(self.start.history) if self.start else 0
 
-        while not batch.is_over.all():
-            cancellation.check()
-            for bot, own in sorted(seats.values(), key=lambda pair: isinstance(pair[0], Batched)):
-                # An engine's bots draw their bits by the length of the whole history.
-                if not skipped and referee.kind(bot, self.setup.backend):
-                    batch._play_for(bot, own)
-                else:
-                    batch._step_legal(batch._ask(bot, batch._turns(own), where, skipped))
-        return batch
+    def _where(self, number: int) -> str:
+        return f"game {number} of seed {self.seed}"
 
     def deal(self, number: int, start: Game | None) -> Game:
         """One game, before the bots' first move."""
         seed = rng.output(self.seed, number)
         return start.determinize(seed) if start else Game._of(self.setup, self.setup.deal(seed))
 
-    def game(self, number: int, start: Game | None) -> Game:
+    def game(self, number: int, start: Game | None, forfeits: list[Forfeit] | None = None) -> Game:
         """Plays one game move by move, and keeps its history."""
-        game, where = self.deal(number, start), f"game {number} of seed {self.seed}"
-        game._play_to_end(self.bots, rng.output(self.seed, number), 0, where)
+        game, seed = self.deal(number, start), rng.output(self.seed, number)
+        referee.play_to_end(game, self.agents, seed, 0, self._where(number), forfeits)
         return game
 
-    def describe(self, game: Game, out: Columns) -> None:
-        """Writes how a game of this run ended."""
-        game._engine.describe(len(self.start.history) if self.start else 0, out)
+    def replay(self, number: int, moves: Columns) -> Game:
+        """Rebuilds one game from the columns of its moves."""
+        game = self.deal(number, self.start)
+        for kind, *place in zip(*(moves[name].tolist() for name in shapes.SPELLING), strict=True):
+            game.play(_SPECIAL_MOVES.get(kind) or Place(*place))
+        return game
+
+    def fill(self, game: Game, out: Columns) -> None:
+        """Writes how a game of this run ended into one row of columns."""
+        game._engine.describe(self._skipped, out)
 
 
 def rows(columns: Columns, start: int, stop: int | None) -> Columns:
@@ -118,7 +127,7 @@ def rows(columns: Columns, start: int, stop: int | None) -> Columns:
 
 
 def _continued(start: Game | Position, num_players: int | None, args: SetupArgs) -> Game:
-    """A private game to play on from, which knows nothing of the true pile."""
+    """A copy to continue from, which knows nothing about the true order of the pile."""
     if not isinstance(start, Game | Position):
         raise checks.wrong_type("start", "a Game or a Position", start)
     asked = Setup.of(start.num_players if num_players is None else num_players, **args)

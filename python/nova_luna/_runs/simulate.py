@@ -1,5 +1,7 @@
 """Playing many games."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -9,10 +11,9 @@ import numpy as np
 
 from nova_luna._engine import shapes
 from nova_luna._engine.protocol import Columns
-from nova_luna._game import referee
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
-from nova_luna._game.setup import SetupArgs
+from nova_luna._game.setup import SetupArgs, takes_setup
 from nova_luna._progress import Progress, progress_bar
 from nova_luna._runs import schedule
 from nova_luna._runs.results import Results
@@ -22,6 +23,7 @@ from nova_luna._values.limits import MAX_GAME_NUMBER, MAX_GAMES, MAX_RECORDED_GA
 from nova_luna.bots import Bot
 
 
+@takes_setup
 def simulate(
     games: int,
     *,
@@ -39,39 +41,38 @@ def simulate(
 ) -> Results:
     """Play whole games between bots. Built-in bots play inside Rust, on every core.
 
-    Game *i* depends only on the set-up, the bots, ``seed`` and *i*: not on the backend, the
-    workers, the executor or the number of games, unless a bot keeps state or watches the clock.
-    Its pile does not depend on the bots either. An error that a bot raises comes out as it is,
-    with a note that names the bot, the game and the move.
+    Game *i* depends only on the set-up, the bots, ``seed`` and *i*, unless a bot keeps state or
+    watches the clock. The backend, the workers, the executor and the number of games make no
+    difference, and the pile is the same whichever bots play. An exception from a bot reaches you
+    unchanged, with a note that names the bot, the game and the move.
 
     >>> results = nl.simulate(1000, num_players=2, seed=0)
     >>> round(float(results.num_moves.mean()))
     68
 
     Args:
-        games: How many to play: up to a billion, or 20 million where moves or owners are kept.
-        num_players: From 1 to 4: 2 unless this or ``start`` says otherwise.
+        games: How many games to play: up to a billion, or 20 million if moves or owners are kept.
+        num_players: From 1 to 4. The default is 2, or the number of players in ``start``.
         bots: One bot for all seats, or one for each.
-        seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
-        first: The number of the first game, to go on with a run.
-        start: A game or a position to play on from, with its unseen tiles reshuffled each time.
+        seed: From 0 to 2**64 - 1. By default, the operating system provides a random one.
+        first: The number of the first game, for continuing an earlier run.
+        start: A game or a position to continue from. Its unseen tiles are reshuffled each time.
         owners: Whether to record who took each tile.
-        record: Whether to give every move as arrays, and the tasks that were completed.
-        workers: The number of threads: every core for built-in bots, and one for your own. With
-            an executor, how many of its workers to keep busy.
-        executor: Where to play instead, such as a process pool or a Dask cluster.
+        record: Whether to record every move, and which tasks were completed.
+        workers: The number of threads. The default is one per core for built-in bots, and a single
+            one for your own. With an executor, it is how many of its workers to keep busy.
+        executor: Somewhere else to play the games, such as a process pool or a Dask cluster.
         progress: Whether to show a progress bar, or a ``function(done, total)`` to call instead.
-        **setup: ``discs``, ``first_game``, ``handicap``, ``deck`` and ``backend``, as for
-            :class:`Game`.
+        discs, first_game, deck, backend, handicap: As for :class:`Game`.
 
     Raises:
-        SetupError: An argument is out of range, or in conflict with ``start``.
+        SetupError: An argument is out of range, or conflicts with ``start``.
         IllegalMoveError: A bot played an illegal move.
     """
     run, details = Run.of(num_players, bots, seed, setup, start), ["owner"] if owners else []
     if record:
         details += ["completed", *shapes.MOVE_COLUMNS]
-    elif not all(map(referee.replays, run.bots)):
+    elif not all(agent.replays for agent in run.agents):
         details += shapes.SPELLING
     games = checks.in_range("games", games, 0, MAX_RECORDED_GAMES if details else MAX_GAMES)
     first = checks.in_range("first", first, 0, MAX_GAME_NUMBER - games)
@@ -83,7 +84,7 @@ def simulate(
         shapes.empty_columns(run.columns, games, seats, tiles),
         shapes.empty_moves(names, 0),
     )
-    #: For each column of the moves, its pieces by their first game.
+    #: The pieces of each move column, by the number of their first game.
     pieces = {name: {-1: empty} for name, empty in moves.items()}
 
     def collect(numbers: range, columns: Columns) -> None:
@@ -94,7 +95,9 @@ def simulate(
         advance(len(numbers))
 
     with progress_bar(games, progress) as advance:
-        schedule.play(run, range(first, first + games), collect, workers, executor)
+        stretch = schedule.Stretch(run, range(first, first + games))
+        parallel = games > 1 and schedule.is_parallel(run.agents, run.setup.backend)
+        schedule.play([stretch], collect, parallel=parallel, workers=workers, executor=executor)
     for name in moves:
         moves[name] = np.concatenate([piece for _, piece in sorted(pieces.pop(name).items())])
-    return Results._of(run, first, arrays, moves)
+    return Results._of(run, tuple(agent.bot for agent in run.agents), first, arrays, moves)

@@ -1,167 +1,226 @@
-"""Who meets whom in a match, and how its games are played."""
+"""Who meets whom in a match, and how the games at one table are played."""
 
 import itertools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna._engine import rng, shapes
-from nova_luna._game import referee
-from nova_luna._game.game import Game
-from nova_luna._game.referee import AnyBot
+from nova_luna._engine import shapes
+from nova_luna._game import agents
+from nova_luna._game.agents import Agent, AnyBot
+from nova_luna._game.referee import Forfeit
 from nova_luna._game.setup import Setup, SetupArgs
-from nova_luna._runs.results import Results
-from nova_luna._runs.run import Run
+from nova_luna._runs import log, outcomes
+from nova_luna._runs.run import Run, rows
 from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
 from nova_luna._values.limits import MAX_BOTS, MAX_PLAYERS
 from nova_luna._values.words import printable
-from nova_luna.bots import Program
 
-#: The version of what a logged game has in its metadata.
-LOG_VERSION = 1
+T = TypeVar("T")
+Bots: TypeAlias = Iterable[AnyBot] | Mapping[str, AnyBot]
+
+
+class Entrant(NamedTuple):
+    name: str
+    agent: Agent
+    handicap: int
+
+    @property
+    def logged(self) -> log.LoggedBot:
+        return log.LoggedBot(self.name, self.agent.signature, self.handicap)
 
 
 class Played(NamedTuple):
-    """Some games of one seating."""
+    """The result of some consecutive games at one table."""
 
-    numbers: range
-    #: A row for each, as `outcome` makes it.
+    table: int
     outcomes: NDArray[np.int16]
-    #: Each as a line for the log, if there is one.
+    #: By the game's number, for the games that had any.
+    forfeits: dict[int, list[Forfeit]]
+    #: A line for each game, if the match has a log.
     lines: list[str]
-    #: For the name of each bot that forfeited, one of its reasons.
-    reasons: dict[str, str]
 
 
-def outcome(game: Game) -> list[int]:
-    """The seats, best first, or in solo the score. Then 1 after a forfeit, or else 0."""
-    return [*(game.ranking if game.score is None else [game.score]), game.resigned is not None]
+@dataclass(frozen=True)
+class Table:
+    """Bots that play each other. Game `deal * seats + i` is that deal with bot `i` on seat 0."""
+
+    number: int
+    entrants: tuple[Entrant, ...]
+    setup: Setup
+    seed: int
+    forfeit: bool
+    is_logged: bool
+    #: Every program in the match.
+    programs: tuple[Agent, ...]
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return tuple(entrant.agent for entrant in self.entrants)
+
+    def play(self, numbers: range) -> Played:
+        # A worker keeps only the programs of its current table running, however many have entered.
+        for agent in self.programs:
+            if agent.processes and all(agent.bot is not own.bot for own in self.agents):
+                agent.processes.release()
+        played, seats = (
+            Played(self.number, np.empty(len(numbers), np.int16), {}, []),
+            len(self.agents),
+        )
+        for offset in range(min(seats, len(numbers))):
+            played.outcomes[offset::seats] = self._play_rotation(numbers[offset::seats], played)
+        return played
+
+    def _play_rotation(self, numbers: range, played: Played) -> NDArray[np.int16]:
+        """Plays games that all have the same seating, and adds their forfeits and lines."""
+        first, shift = divmod(numbers.start, len(self.entrants))
+        seated, deals = rotated(self.entrants, shift), range(first, first + len(numbers))
+        setup = self.setup._replace(handicap=tuple(entrant.handicap for entrant in seated))
+        kept = ["score" if len(seated) == 1 else "ranking", "num_moves"]
+        kept += shapes.SPELLING if self.is_logged else ()
+        run = Run(setup, None, rotated(self.agents, shift), self.seed, tuple(kept))
+
+        may_fail = self.forfeit and not all(agent.kind for agent in run.agents)
+        forfeits: list[list[Forfeit]] | None = [[] for _ in deals] if may_fail else None
+        columns = run.play(deals, forfeits)
+        packed = columns["score"] if len(seated) == 1 else outcomes.of_rankings(columns["ranking"])
+        for row, failed in enumerate(forfeits or ()):
+            if failed:
+                played.forfeits[numbers[row]] = failed
+                packed[row] = outcomes.of_game(columns["ranking"][row].tolist(), failed)
+
+        if self.is_logged:
+            moves, bots = (
+                {name: columns[name] for name in shapes.SPELLING},
+                [e.logged for e in seated],
+            )
+            for deal, number, count in zip(deals, numbers, columns["num_moves"], strict=True):
+                game, moves = run.replay(deal, rows(moves, 0, count)), rows(moves, count, None)
+                played.lines.append(
+                    log.line(game, self.seed, deal, bots, played.forfeits.get(number))
+                )
+        return np.asarray(packed)
 
 
 @dataclass(frozen=True)
 class Tournament:
-    """Game number `deal * len(seatings) + i` is that deal with seating `i`."""
-
     setup: Setup
-    bots: tuple[AnyBot, ...]
-    names: tuple[str, ...]
-    #: A number for each bot.
-    handicap: tuple[int, ...]
+    entrants: tuple[Entrant, ...]
+    #: For each table, the indices of its entrants.
+    groups: tuple[tuple[int, ...], ...]
     seed: int
     forfeit: bool
-    is_logged: bool
 
     @classmethod
     def of(
         cls,
-        given: Iterable[AnyBot] | Mapping[str, AnyBot],
+        bots: Bots,
+        against: Bots | None,
         num_players: int | None,
         seed: int | None,
         forfeit: bool,
-        is_logged: bool,
         args: SetupArgs,
     ) -> Self:
-        """The tournament that the arguments of `match` ask for."""
-        listed = list(given.values()) if isinstance(given, Mapping) else given
-        bots = tuple(map(referee.checked, checks.ordered_items("bots", listed, MAX_BOTS)))
-        count = checks.in_range("the number of bots", len(bots), 1, MAX_BOTS)
-        names = map(str, given) if isinstance(given, Mapping) else map(referee.name, bots)
-        usual = count if count <= MAX_PLAYERS else 2
+        """The tournament that the arguments of `match` describe."""
+        named = _named("bots", bots)
+        challengers = len(named)
+        named += [] if against is None else _named("against", against)
+        count = checks.in_range("the number of bots", len(named), 1, MAX_BOTS)
+        usual = count if count <= MAX_PLAYERS and against is None else 2
         setup = Setup.of(usual if num_players is None else num_players, **args | {"handicap": None})
-        seats = setup.num_players
-        if count < seats or 2 < seats < count:
-            takes = "at least 2" if seats == 2 else seats
-            raise SetupError(f"num_players={seats} takes {takes} bots, not {count}")
-        if forfeit and seats == 1:
+        if against is None:
+            groups = _round_robin(count, setup.num_players)
+        else:
+            groups = _gauntlet(challengers, count, setup.num_players)
+        if checks.flag("forfeit", forfeit) and setup.num_players == 1:
             raise SetupError("a solo game cannot be forfeited")
         handicap = setup.checked_handicap(args.get("handicap"), count, "bot")
-        seed = checks.seed_or_random(seed)
-        return cls(setup, bots, distinct(names), handicap, seed, forfeit, is_logged)
+        names, resolved = zip(*named, strict=True)
+        entrants = tuple(map(Entrant, distinct(names), resolved, handicap))
+        return cls(setup, entrants, tuple(groups), checks.seed_or_random(seed), forfeit)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.name for entrant in self.entrants)
 
     @cached_property
     def seatings(self) -> list[tuple[int, ...]]:
-        """The bot on each seat: all pairs both ways round, or else each rotation."""
-        count, seats = len(self.bots), self.setup.num_players
-        if seats == 2:
-            return list(itertools.permutations(range(count), 2))
-        return [tuple((first + seat) % count for seat in range(seats)) for first in range(count)]
+        """The entrant on each seat, for every rotation of the first table, then the second's."""
+        return [rotated(group, shift) for group in self.groups for shift in range(len(group))]
 
-    @property
-    def is_parallel(self) -> bool:
-        return Run(self.setup, None, self.bots, self.seed).is_parallel
+    @cached_property
+    def seating_numbers(self) -> dict[tuple[str, ...], int]:
+        """The index in `seatings` for the names on the seats."""
+        names = self.names
+        return {tuple(names[i] for i in seating): n for n, seating in enumerate(self.seatings)}
 
-    def run(self, seating: int) -> Run:
-        seated = self.seatings[seating]
-        setup = self.setup._replace(handicap=tuple(self.handicap[bot] for bot in seated))
-        return Run(setup, None, tuple(self.bots[bot] for bot in seated), self.seed)
+    @cached_property
+    def _by_name(self) -> dict[str, log.LoggedBot]:
+        return {entrant.name: entrant.logged for entrant in self.entrants}
 
-    def play(self, games: range) -> list[Played]:
-        step = len(self.seatings)
-        return [self._play_seating(games[index::step]) for index in range(min(step, len(games)))]
+    def difference(self, logged: log.LoggedGame) -> str | None:
+        """What sets a logged game apart from the games of this tournament, if anything."""
+        game, setup = logged.game, self.setup
+        if logged.seed != self.seed:
+            return f"the seed {logged.seed}, not {self.seed}"
+        if (game.num_players, game.discs, game.deck) != (
+            setup.num_players,
+            setup.discs,
+            setup.deck,
+        ):
+            return "a different number of seats, number of discs or deck"
+        for bot in logged.bots:
+            own, name = self._by_name.get(bot.name), printable(bot.name)[:200]
+            if own is None:
+                return f"the bot {name}, which is not in this match"
+            if own.bot != bot.bot:
+                return f"{name} as {printable(bot.bot)[:200]}, not as {own.bot}"
+            if own.handicap != bot.handicap:
+                return f"{name} with a handicap of {bot.handicap}, not {own.handicap}"
+        return None
 
-    def _play_seating(self, numbers: range) -> Played:
-        first, seating = divmod(numbers.start, len(self.seatings))
-        run, deals = self.run(seating), range(first, first + len(numbers))
-        if self.forfeit and not all(map(referee.built_in_name, run.bots)):
-            games = [_play_or_forfeit(run, deal) for deal in deals]
-            outcomes = np.array([outcome(game) for game in games], np.int16)
-        else:
-            result = "score" if run.setup.num_players == 1 else "ranking"
-            spelling = shapes.SPELLING if self.is_logged else ()
-            columns = replace(run, columns=(result, "num_moves", *spelling)).play(deals)
-            outcomes = np.column_stack([columns[result], np.zeros(len(deals), np.int16)])
-            moves = {name: columns.pop(name) for name in spelling}
-            replay = Results._of(run, first, columns, moves)
-            games = [replay._from_moves(row) for row in range(len(deals) if moves else 0)]
-        logged = zip(numbers, games, strict=True) if self.is_logged else ()
-        lines, seated = (
-            [self._line(number, game) for number, game in logged],
-            self.seatings[seating],
-        )
-        reasons = {
-            self.names[seated[game.resigned]]: game.metadata["forfeit"]
-            for game in games
-            if game.resigned is not None
-        }
-        return Played(numbers, outcomes, lines, reasons)
-
-    def _line(self, number: int, game: Game) -> str:
-        game.metadata = self.metadata(number) | game.metadata
-        return game.to_json()
-
-    def metadata(self, number: int) -> dict[str, object]:
-        """What a log tells of a game, and by which it is known to belong to this match."""
-        deal, seating = divmod(number, len(self.seatings))
-        entrants = zip(self.names, self.bots, self.handicap, strict=True)
-        bots = [{"name": name, "bot": _spelled(bot), "handicap": h} for name, bot, h in entrants]
-        return {
-            "names": [self.names[bot] for bot in self.seatings[seating]],
-            "deal": deal,
-            "match": {"version": LOG_VERSION, "seed": str(self.seed), "bots": bots},
-        }
+    def tables(self, is_logged: bool) -> list[Table]:
+        programs = tuple(entrant.agent for entrant in self.entrants if entrant.agent.processes)
+        shared = self.setup, self.seed, self.forfeit, is_logged, programs
+        return [
+            Table(number, tuple(self.entrants[index] for index in group), *shared)
+            for number, group in enumerate(self.groups)
+        ]
 
 
-def _spelled(bot: AnyBot) -> str:
-    """A program with more time for a move is another bot."""
-    return repr(bot) if isinstance(bot, Program) else referee.name(bot)
+def _named(argument: str, given: Bots) -> list[tuple[str, Agent]]:
+    listed = list(given.values()) if isinstance(given, Mapping) else given
+    resolved = [agents.resolve(bot) for bot in checks.ordered_items(argument, listed, MAX_BOTS)]
+    names = map(str, given) if isinstance(given, Mapping) else (agent.name for agent in resolved)
+    return list(zip(names, resolved, strict=False))
 
 
-def _play_or_forfeit(run: Run, deal: int) -> Game:
-    game, seed = run.deal(deal, None), rng.output(run.seed, deal)
-    try:
-        game._play_to_end(run.bots, seed, 0, f"game {deal} of seed {run.seed}")
-    except (Exception, SystemExit) as error:
-        game.metadata["forfeit"] = printable(f"{type(error).__name__}: {error}"[:1000])
-        game.resign(game.current_player)
-    return game
+def _round_robin(count: int, seats: int) -> Iterable[tuple[int, ...]]:
+    if count < seats or 2 < seats < count:
+        needed = "at least 2" if seats == 2 else seats
+        raise SetupError(f"num_players={seats} takes {needed} bots, not {count}")
+    return itertools.combinations(range(count), seats)
+
+
+def _gauntlet(challengers: int, count: int, seats: int) -> Iterable[tuple[int, ...]]:
+    if seats != 2:
+        raise SetupError(f"a gauntlet is played with 2 seats, not {seats}")
+    if not 0 < challengers < count:
+        raise SetupError("a gauntlet needs at least one bot, and at least one to play against")
+    return itertools.product(range(challengers), range(challengers, count))
+
+
+def rotated(items: tuple[T, ...], shift: int) -> tuple[T, ...]:
+    return items[shift:] + items[:shift]
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """The names, with a number added to each repeat, as in `greedy#2`."""
     taken: list[str] = []
     for name in map(printable, names):
         numbered = (f"{name}#{number}" if number > 1 else name for number in itertools.count(1))

@@ -1,118 +1,161 @@
-"""The process of a `Program`: asked within a time, and never left behind."""
+"""One running copy of a `Program`."""
 
 import contextlib
-import io
 import os
-import queue
 import signal
 import subprocess
 import sys
-import threading
 import time
-import weakref
-from typing import IO, ClassVar, cast
+from collections.abc import Callable
+from typing import IO, cast
 
 from nova_luna._engine import cancellation
+from nova_luna._game.faults import Fault, blame
 from nova_luna._values.errors import NovaLunaError
 from nova_luna._values.words import printable
+from nova_luna.bots import _pipes as pipes
 
-#: The seconds that a program has to start, and to end once its input is closed.
+#: The seconds that a program has to start, and to exit when it is asked to.
 START_UP, SHUT_DOWN = 10.0, 1.0
-#: The bytes that are read of an answer, and kept of the standard error.
-_LONGEST = 500
+#: The seconds by which an answer may be late. They cover reading the request and the pipes.
+MARGIN = 0.1
+#: The longest single wait. If a wait takes longer, as after Ctrl-Z, the rest is not counted.
+_SLICE = 0.025
+#: The longest answer in bytes, and how much is kept from each end of the standard error.
+_LONGEST, _KEPT = 500, 400
 
 
 class Process:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], stderr: str | None) -> None:
+        self._stderr_path, self._owner, self._allowance = stderr, os.getpid(), START_UP
+        #: What it has printed and we have not used yet, and the two ends of its standard error.
+        self._output = self._first_errors = self._last_errors = b""
+        self._save_errors(b"")
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, what the program starts can be killed with it.
+            # In a session of its own, the processes that it starts can be stopped along with it.
             self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise NovaLunaError(f"{command[0]} cannot start: {error.strerror}") from None
-        self._allowance, self._errors, self._owner = START_UP, b"", os.getpid()
-        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        # Any pipe may block, so only these threads touch them.
-        self._drainer = threading.Thread(target=self._drain, daemon=True)
-        self._drainer.start()
-        threading.Thread(target=self._converse, daemon=True).start()
-
-    def _converse(self) -> None:
-        stdin, stdout = cast(list[IO[bytes]], [self._child.stdin, self._child.stdout])
-        with stdout:
-            with contextlib.suppress(OSError), stdin:
-                for request in iter(self._requests.get, None):
-                    stdin.write(request)
-                    stdin.flush()
-                    self._answers.put(stdout.readline(_LONGEST))
-            self._answers.put(b"")
-            # Closing this pipe earlier would end a program that prints a farewell.
-            while stdout.read(_LONGEST):
-                pass
-
-    def _drain(self) -> None:
-        with cast(io.BufferedReader, self._child.stderr) as stderr:
-            for chunk in iter(stderr.read1, b""):
-                self._errors = (self._errors + chunk)[-_LONGEST:]
+            message = f"cannot start the program {command[0]}: {error.strerror}"
+            raise blame(NovaLunaError(message), Fault.MACHINE) from None
+        streams = self._child.stdin, self._child.stdout, self._child.stderr
+        self._stdin, self._stdout, self._stderr = cast(tuple[IO[bytes], ...], streams)
+        #: The pipes that the program has not closed yet.
+        self._open = [self._stdout, self._stderr]
+        self._unsent = b""
 
     def ask(self, request: str, seconds: float) -> str:
-        """Sends a line, and gives the line that comes back."""
-        deadline, self._allowance = time.monotonic() + seconds + self._allowance, 0
-        self._requests.put(f"{request}\n".encode())
-        while (left := deadline - time.monotonic()) > 0:
+        """Sends a line, and returns the line that comes back."""
+        self._unsent += f"{request}\n".encode()
+
+        def has_answered() -> bool:
             cancellation.check()
-            with contextlib.suppress(queue.Empty):
-                if answer := self._answers.get(timeout=min(left, 0.05)):
-                    return answer.decode("utf-8-sig", "replace").strip()
-                raise NovaLunaError("the program ended without an answer")
-        raise NovaLunaError(f"the program gave no answer within {seconds:g} s")
+            return b"\n" in self._output or len(self._output) >= _LONGEST
 
-    def stop(self, patience: float = 0) -> str:
-        """Closes its input, waits so long, and kills it. Returns the end of its standard error."""
+        is_first, allowed, self._allowance = self._allowance > 0, seconds + self._allowance, 0
+        if not self._wait(
+            allowed + MARGIN, lambda: has_answered() or self._stdout not in self._open
+        ):
+            raise _no_answer(f"gave no answer within {seconds:g} s{self._hint(is_first)}")
+        if not self._output:
+            raise _no_answer(f"{self._ending()} without answering")
+        line, _, self._output = self._output.partition(b"\n")
+        return line[:_LONGEST].decode("utf-8-sig", "replace").strip()
+
+    def _hint(self, is_first: bool) -> str:
+        if self._output:
+            return "; each answer must end with a line break"
+        start = f" (plus {START_UP:g} s to start)"
+        return f"{start}; make sure it flushes its output after each answer" if is_first else ""
+
+    def _ending(self) -> str:
+        if not self._wait_for_exit(SHUT_DOWN):
+            return "closed its output"
+        if (status := self._child.returncode) >= 0:
+            return f"exited with status {status}"
+        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+
+    def _wait(self, seconds: float, is_done: Callable[[], bool], pause: float = _SLICE) -> bool:
+        """Serves the pipes until `is_done`, or until the time is up and nothing more is waiting."""
+        while not is_done():
+            if self._unsent:
+                self._unsent = pipes.send(self._stdin, self._unsent)
+            started = time.monotonic()
+            ready = pipes.readable(self._open, min(pause, max(seconds, 0)))
+            for pipe in ready:
+                self._read(pipe)
+            if seconds <= 0:
+                return is_done()
+            seconds -= min(time.monotonic() - started, _SLICE)
+        return True
+
+    def _wait_for_exit(self, seconds: float) -> bool:
+        def has_exited() -> bool:
+            self._output = b""
+            return self._child.poll() is not None
+
+        return self._wait(seconds, has_exited, pause=0.001)
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        if not (data := pipe.read(1 << 16)):
+            self._open.remove(pipe)
+        elif pipe is self._stdout:
+            self._output += data
+        else:
+            room = _KEPT - len(self._first_errors)
+            self._first_errors += data[:room]
+            self._last_errors = (self._last_errors + data[room:])[-_KEPT - 1 :]
+            self._save_errors(data)
+
+    def _save_errors(self, data: bytes) -> None:
+        if self._stderr_path is None:
+            return
+        try:
+            with open(self._stderr_path, "ab") as file:
+                file.write(data)
+        except OSError as error:
+            message = f"cannot write to {self._stderr_path}: {error.strerror}"
+            self._stderr_path = None
+            raise blame(NovaLunaError(message), Fault.MACHINE) from None
+
+    def errors(self) -> str:
+        """The start and the end of its standard error, on one line."""
+        self._drain_errors()
+        gap = b" [...] " if len(self._last_errors) > _KEPT else b""
+        return printable((self._first_errors + gap + self._last_errors).decode(errors="replace"))
+
+    def _drain_errors(self) -> None:
+        if self._stderr in self._open and pipes.readable([self._stderr], 0):
+            self._read(self._stderr)
+
+    def stop(self, patience: float = 0) -> None:
+        """Closes its input, gives it this long to exit, and then ends it and all that it started."""
         if self._owner != os.getpid():
-            return ""
-        self._requests.put(None)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._child.wait(patience)
-        if sys.platform != "win32":
+            return
+        self._unsent = b""
+        try:
+            if patience:
+                self._stdin.close()
+                self._wait_for_exit(patience)
+            # A wrapper such as `docker run` passes SIGTERM on, but has no chance to with SIGKILL.
+            self._signal(kill=False)
+            self._wait_for_exit(SHUT_DOWN)
+            self._drain_errors()
+        finally:
+            self._signal(kill=True)
+            self._child.wait()
+            for pipe in self._stdin, self._stdout, self._stderr:
+                pipe.close()
+
+    def _signal(self, *, kill: bool) -> None:
+        if sys.platform == "win32":
+            self._child.kill()
+        else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        self._child.kill()
-        self._child.wait()
-        self._drainer.join(SHUT_DOWN)
-        return printable(self._errors.decode(errors="replace"))
+                os.killpg(self._child.pid, signal.SIGKILL if kill else signal.SIGTERM)
 
 
-class Idle:
-    """The processes of one bot that wait for a request. They stop when this is dropped."""
-
-    _all: ClassVar = weakref.WeakValueDictionary[tuple[int, str], "Idle"]()
-
-    def __init__(self, token: str) -> None:
-        self.token = token
-        self._processes: list[Process] = []
-        weakref.finalize(self, _stop_all, self._processes)
-
-    @classmethod
-    def of(cls, token: str) -> "Idle":
-        key = os.getpid(), token
-        return cls._all.get(key) or cls._all.setdefault(key, cls(token))
-
-    def take(self) -> Process | None:
-        with contextlib.suppress(IndexError):
-            return self._processes.pop()
-        return None
-
-    def put(self, process: Process) -> None:
-        self._processes.append(process)
-
-    def close(self) -> None:
-        _stop_all(self._processes)
-
-
-def _stop_all(processes: list[Process]) -> None:
-    while processes:
-        processes.pop().stop(SHUT_DOWN)
+def _no_answer(why: str) -> NovaLunaError:
+    return blame(NovaLunaError(f"the program {why}"), Fault.NO_ANSWER)

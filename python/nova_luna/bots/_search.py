@@ -1,5 +1,7 @@
 """The bot that searches, and rates moves."""
 
+from __future__ import annotations
+
 import functools
 import itertools
 import random
@@ -10,6 +12,8 @@ from dataclasses import dataclass, fields
 from typing import TypeAlias
 
 from nova_luna._engine import backends, cancellation, search
+from nova_luna._engine.bots import cores
+from nova_luna._engine.protocol import Kind
 from nova_luna._game import referee, visible
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
@@ -17,6 +21,7 @@ from nova_luna._values import checks
 from nova_luna._values.errors import SetupError
 from nova_luna._values.moves import Move, as_move
 from nova_luna._values.reports import Rating
+from nova_luna.bots._simple import BuiltIn
 
 #: Each search of `deepen` has this many times the budget of the one before.
 GROWTH = 4
@@ -28,7 +33,7 @@ Rater: TypeAlias = Callable[[int | None, float | None], search.Rows]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Search:
+class Search(BuiltIn):
     """Looks ahead from public information alone, for 1 to 4 players.
 
     It lets go of the GIL, and Ctrl-C stops it. Without a budget, it has a number of iterations
@@ -42,7 +47,7 @@ class Search:
         iterations: The work for each move. The same ``rng`` then gives the same move, with any
             ``workers``.
         seconds: The time for each move.
-        workers: The number of threads, from 1 to 1024.
+        workers: The number of threads, from 1 to 1024, or ``None`` for one on every core.
 
     Raises:
         SetupError: A budget is not above zero, or both are given.
@@ -53,7 +58,7 @@ class Search:
 
     iterations: int | None = None
     seconds: float | None = None
-    workers: int = 1
+    workers: int | None = 1
 
     def __post_init__(self) -> None:
         if self.iterations is not None:
@@ -62,8 +67,9 @@ class Search:
         if self.seconds is not None:
             object.__setattr__(self, "seconds", checks.duration("seconds", self.seconds))
         if self.iterations and self.seconds:
-            raise SetupError("iterations and seconds exclude each other")
-        object.__setattr__(self, "workers", checks.workers(self.workers))
+            raise SetupError("give either iterations or seconds, not both")
+        if self.workers is not None:
+            object.__setattr__(self, "workers", checks.workers(self.workers))
         backends.rust()
 
     @property
@@ -71,6 +77,14 @@ class Search:
         changed = (each.name for each in fields(self) if getattr(self, each.name) != each.default)
         settings = ", ".join(f"{name}={getattr(self, name)}" for name in changed)
         return f"search({settings})" if settings else "search"
+
+    @property
+    def _threads(self) -> int:
+        return self.workers or cores()
+
+    @property
+    def _kind(self) -> Kind:
+        return self.iterations, self.seconds, self._threads
 
     def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
         """Choose the first move of :meth:`analyze`."""
@@ -93,7 +107,7 @@ class Search:
         """
         engine, deck = visible.checked(game)._engine, game.deck
         return search.analyze(
-            engine, deck, referee.bits(rng), self.iterations, self.seconds, self.workers
+            engine, deck, referee.bits(rng), self.iterations, self.seconds, self._threads
         )
 
     def rate(
@@ -165,7 +179,7 @@ class Search:
         for move in named or ():
             game._require_legal(move, engine)
         position, bits = search.unfinished(engine, deck), referee.bits(rng)
-        return functools.partial(search.rate, position, named, bits, self.workers)
+        return functools.partial(search.rate, position, named, bits, self._threads)
 
     def _steps(self, rater: Rater, stop: threading.Event | None) -> Iterator[list[Rating]]:
         """Ever longer searches. The first is so short that `stop` does not apply to it."""

@@ -1,22 +1,36 @@
-"""The built-in bots that an engine plays by their name."""
+"""The built-in bots that an engine knows by name."""
+
+from __future__ import annotations
 
 import random
 from dataclasses import dataclass
 
 from nova_luna._engine import backends, bots
-from nova_luna._game import referee, visible
+from nova_luna._engine.protocol import Kind
+from nova_luna._game import agents, referee, visible
+from nova_luna._game.agents import Agent, LibraryBot
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
 from nova_luna._values import checks
 from nova_luna._values.moves import Move
 
 
-@dataclass(frozen=True)
-class Random:
-    """Plays every legal move with equal chance."""
+class BuiltIn(LibraryBot):
+    """The base of the bots that an engine can play without calling Python."""
 
-    __module__ = "nova_luna.bots"
-    _name = "random"
+    @property
+    def _name(self) -> str:
+        return type(self).__name__.lower()
+
+    @property
+    def _kind(self) -> Kind:
+        raise NotImplementedError
+
+    def _resolve(self) -> Agent:
+        # A user's subclass may play differently, so it has to be called.
+        if BuiltIn not in type(self).__bases__:
+            return agents.plain(self)
+        return Agent(self, self._name, self._name, self._kind)
 
     def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
         """Choose a move, with one ``rng.getrandbits(64)``.
@@ -24,37 +38,37 @@ class Random:
         Raises:
             IllegalMoveError: The game is over.
         """
-        return _choose(self._name, game, rng)
+        return bots.choose(self._kind, visible.checked(game)._engine, game.deck, referee.bits(rng))
 
 
 @dataclass(frozen=True)
-class Greedy:
-    """Completes the most tasks, then pays the lowest cost, then picks at random.
+class Random(BuiltIn):
+    """Picks any legal move, each with the same chance."""
 
-    It never refills by choice, and ends the solo phase as soon as it may.
+    __module__ = "nova_luna.bots"
+    _kind = "random"
+
+
+@dataclass(frozen=True)
+class Greedy(BuiltIn):
+    """Completes as many tasks as it can, then prefers the cheapest tile, then picks at random.
+
+    It never refills by choice, and it ends the first solo phase as soon as it may.
 
     >>> nl.bots.Greedy()(nl.Game(pile=[17, 1, 34]))
     Place(1, 0, 0)
     """
 
     __module__ = "nova_luna.bots"
-    _name = "greedy"
-
-    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
-        """Choose a move, with one ``rng.getrandbits(64)``.
-
-        Raises:
-            IllegalMoveError: The game is over.
-        """
-        return _choose(self._name, game, rng)
+    _kind = "greedy"
 
 
 @dataclass(frozen=True)
-class Level:
-    """An opponent for people: from level 1, which a beginner beats, to 10, which is ``Search()``.
+class Level(BuiltIn):
+    """An opponent for people, from level 1, which a beginner can beat, to 10, which is ``Search()``.
 
-    Each level wins about seven games in ten against the one below. Level 8 is strong, and quick
-    enough for studies of many games. Levels 1 to 3 need no Rust.
+    Each level wins about seven games in ten against the one below. Level 8 is strong, and fast
+    enough for studies of many games. Levels 1 to 3 also work without Rust.
 
     >>> game = nl.Game(seed=7)
     >>> game.play(nl.bots.Level(n=2)(game))
@@ -73,21 +87,13 @@ class Level:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "n", checks.in_range("the level", self.n, 1, len(bots.LEVELS)))
-        if bots.searches(self._name):
+        if bots.searches(self._kind):
             backends.rust()
 
     @property
     def _name(self) -> str:
         return f"level-{self.n}"
 
-    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
-        """Choose a move, with one ``rng.getrandbits(64)``.
-
-        Raises:
-            IllegalMoveError: The game is over.
-        """
-        return _choose(self._name, game, rng)
-
-
-def _choose(name: str, game: Game | Position, rng: random.Random | None) -> Move:
-    return bots.choose(name, visible.checked(game)._engine, game.deck, referee.bits(rng))
+    @property
+    def _kind(self) -> Kind:
+        return self._name

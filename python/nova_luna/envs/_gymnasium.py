@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import IllegalMoveError, SetupError, encoding
-from nova_luna._game import referee
+from nova_luna._game import agents, referee
 from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
 from nova_luna.bots import Bot
@@ -51,7 +51,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
 
     @opponent.setter
     def opponent(self, bot: Bot | str) -> None:
-        self._next_opponent = referee.checked(bot)
+        self._next_opponent = agents.resolve(bot).bot
 
     @property
     def seat(self) -> int:
@@ -99,9 +99,9 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         return observation, reward, self._ended or is_illegal, False, info
 
     def _play_opponents(self) -> None:
-        game, seed = self.game, self._seed
+        game, seed, agent = self.game, self._seed, agents.resolve(self._opponent)
         while not game.is_over and game.current_player != self._seat:
-            game.play(referee.ask(self._opponent, game, seed, len(game.history), f"seed {seed}"))
+            game.play(referee.ask(agent, game, seed, len(game.history), f"seed {seed}"))
 
     def _show(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":

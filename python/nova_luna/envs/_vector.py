@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from nova_luna import Batch, IllegalMoveError, Position, SetupError
-from nova_luna._game import referee
+from nova_luna._game import agents
 from nova_luna._game.setup import SetupArgs
 from nova_luna._values import checks
 from nova_luna.bots import Bot
@@ -68,7 +68,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         self.seat = seat
         #: Each row's opponent in this episode and in the next, as an index of `_bots`.
         self._opponents, self._next_opponents = np.zeros(size, np.int64), np.zeros(size, np.int64)
-        self._bots = [referee.checked(opponent)]
+        self._bots = [agents.resolve(opponent).bot]
         #: The rows whose episode has ended, and which wait for a reset.
         self._ended = np.zeros(size, np.bool_)
         #: The rows whose opponents ended the game before the learner's first move.
@@ -96,7 +96,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
 
     @opponent.setter
     def opponent(self, bots: Bot | str | Sequence[Bot | str]) -> None:
-        chosen = [referee.checked(bot) for bot in self._for_each_row("opponents", bots)]
+        chosen = [agents.resolve(bot).bot for bot in self._for_each_row("opponents", bots)]
         both = [self._bots[index] for index in self._opponents] + chosen
         _, firsts, indices = np.unique(list(map(id, both)), return_index=True, return_inverse=True)
         self._bots = [both[first] for first in firsts]
@@ -183,7 +183,8 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
     def _play_opponents(self) -> None:
         others = (0b1111 ^ 1 << self._seats).astype(np.uint8)
         for index in [0] if len(self._bots) == 1 else np.unique(self._opponents):
-            self._batch._play_for(self._bots[index], np.where(self._opponents == index, others, 0))
+            seats = np.where(self._opponents == index, others, 0)
+            self._batch._referee().play_for(agents.resolve(self._bots[index]), seats)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         batch, is_playing = self._batch, ~self._ended
