@@ -167,7 +167,7 @@ def test_a_row_gives_the_game_that_was_played_by_a_bot_that_never_repeats(backen
 def test_a_row_that_was_edited_gives_no_game():
     results = nl.simulate(1, seed=0)
     results.time[0] += 1
-    with pytest.raises(nl.NovaLunaError, match="disagrees"):
+    with pytest.raises(nl.NovaLunaError, match="gives a different result"):
         results.game(0)
 
 

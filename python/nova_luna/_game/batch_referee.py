@@ -58,7 +58,7 @@ class BatchReferee:
             pass
 
     def play_to_end(self, seated: Sequence[Agent]) -> None:
-        """Plays every row as `referee.play_to_end` would, asking batched bots as seldom as it can."""
+        """Plays every row as `referee.play_to_end` would, but with few calls to batched bots."""
         stand_in = agents.resolve(referee.STAND_IN)
         #: Each bot, with a bit for each of its seats.
         bots: dict[int, tuple[Agent, int]] = {}

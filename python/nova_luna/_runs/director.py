@@ -188,7 +188,7 @@ def _leading(flags: np.typing.NDArray[np.bool_]) -> int:
 
 @dataclass(frozen=True)
 class _RollCall:
-    """A job that starts each program once, so that a missing one stops the match before any game."""
+    """A job that starts each program once, so that a missing one stops the match at once."""
 
     agents: tuple[Agent, ...]
     #: How many of them play at the first table. Those are left running.

@@ -76,7 +76,7 @@ def _upper_bound(won: Floats, lost: Floats, quantile: float) -> Floats:
 
 
 def _beats(wins: NDArray[Any]) -> NDArray[np.bool_]:
-    """Whether a chain of wins leads from bot i to bot j. Without one, i may be any amount weaker."""
+    """Whether a chain of wins leads from bot i to bot j. Without one, i may be far weaker."""
     beats = wins > 0
     for middle in range(len(wins)):
         beats |= beats[:, [middle]] & beats[middle]

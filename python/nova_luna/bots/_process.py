@@ -131,7 +131,7 @@ class Process:
             self._read(self._stderr)
 
     def stop(self, patience: float = 0) -> None:
-        """Closes its input, gives it this long to exit, and then ends it and all that it started."""
+        """Closes its input, gives it this long to exit, then ends it and whatever it started."""
         if self._owner != os.getpid():
             return
         self._unsent = b""

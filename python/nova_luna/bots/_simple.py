@@ -65,7 +65,7 @@ class Greedy(BuiltIn):
 
 @dataclass(frozen=True)
 class Level(BuiltIn):
-    """An opponent for people, from level 1, which a beginner can beat, to 10, which is ``Search()``.
+    """An opponent for people. A beginner can beat level 1, and level 10 is ``Search()``.
 
     Each level wins about seven games in ten against the one below. Level 8 is strong, and fast
     enough for studies of many games. Levels 1 to 3 also work without Rust.
