@@ -1,4 +1,4 @@
-"""A bot in a process of its own. It takes a habit, and a file for its diary."""
+"""A bot in a process of its own. It takes the name of a behavior, and a file to record events in."""
 
 import json
 import os
@@ -31,6 +31,13 @@ for number, line in enumerate(sys.stdin):
             sys.stderr.write("thinking\n" * 20_000)
         case "crash":
             sys.exit("out of \x1b[2J ideas")
+        case "throw":
+            sys.stderr.write("Error: out of ideas\n" + "    at frame\n" * 500 + "    at main\n")
+            sys.exit(3)
+        case "abort":
+            os.kill(os.getpid(), 9)
+        case "punctual":
+            time.sleep(json.loads(line)["seconds"])
         case "nonsense":
             answer = "resign"
         case "illegal":

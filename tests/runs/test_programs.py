@@ -1,10 +1,13 @@
 """Bots in processes of their own, and bots by their names."""
 
+import itertools
 import json
+import pickle
 import random
 import subprocess
 import sys
 import time
+import types
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -13,7 +16,8 @@ import pytest
 
 import nova_luna as nl
 import user_bots
-from helpers import ROOT, interrupted, played
+from helpers import DATA, ROOT, interrupted, played, python
+from nova_luna.bots import _pipes, _process
 from user_bots import program
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
@@ -70,8 +74,10 @@ def test_it_starts_once_for_each_worker_and_its_input_closes(diary, habit, worke
     [
         ("hang", "no answer within 0.2 s"),
         ("parent", "no answer within 0.2 s"),
-        ("flood", "answered 'xxx.*is no move"),
-        ("crash", r"ended without an answer; its standard error ends: out of \[2J ideas"),
+        ("flood", "answered 'xxx.*invalid move"),
+        ("crash", r"exited with status 1 without answering; its standard error says: out of \[2J"),
+        ("throw", r"status 3 .* says: Error: out of ideas at frame .* \[...\] .* at main"),
+        ("abort", "was killed by signal 9"),
         ("nonsense", "answered 'resign'"),
         ("illegal", "answered '1@99,99': "),
     ],
@@ -109,11 +115,103 @@ def test_ctrl_c_leaves_no_process(diary, workers):
     assert_all_end(diary)
 
 
-def test_one_that_cannot_start(tmp_path):
-    bots = [nl.bots.Program([tmp_path / "missing", "; echo"]), "random"]
-    with pytest.raises(nl.NovaLunaError, match="missing cannot start: "):
-        nl.match(bots, 1)
-    assert nl.match(bots, 2, forfeit=True).forfeits == (4, 0)
+@pytest.mark.parametrize("forfeit", [False, True])
+def test_one_that_cannot_start_stops_the_match_before_any_game(tmp_path, forfeit):
+    missing, log = nl.bots.Program([tmp_path / "missing", "; echo"]), tmp_path / "log"
+    with pytest.raises(nl.NovaLunaError, match=r"cannot start the program .*missing"):
+        nl.match(["random", "greedy", missing], 9, num_players=2, forfeit=forfeit, log=log)
+    assert log.read_bytes() == b""
+    with pytest.raises(nl.NovaLunaError, match="cannot start"):
+        nl.match([lambda game, rng: missing(game), "random"], 1, forfeit=forfeit)
+
+
+def test_one_that_starts_and_exits_forfeits():
+    result = nl.match([nl.bots.Program([sys.executable, "-c", ""]), "random"], 2, forfeit=True)
+    assert (result.forfeits, "exited with status 0" in str(result)) == ((4, 0), True)
+
+
+def test_one_that_does_not_flush_is_told_so(monkeypatch):
+    monkeypatch.setattr(_process, "START_UP", 0.01)
+    code = "import sys; [print('refill') for line in sys.stdin]"
+    with pytest.raises(nl.NovaLunaError, match="make sure it flushes"):
+        nl.bots.Program([sys.executable, "-I", "-c", code], seconds=0.01)(nl.Game())
+
+
+def test_an_answer_may_be_late_by_the_margin(monkeypatch):
+    # A wide margin keeps a busy machine from failing this test.
+    monkeypatch.setattr(_process, "MARGIN", 60)
+    bot, game = program("punctual", seconds=0.05), nl.Game()
+    assert bot(game) == bot(game) == game.legal_moves()[0]
+
+
+def test_an_answer_that_is_waiting_counts_however_late_we_look(monkeypatch):
+    bot, game, readable = program("first", seconds=1e-6), nl.Game(), _pipes.readable
+    bot(game)
+
+    def stalled(pipes, seconds):
+        """Finds nothing, and does not get to run again until long after the answer has come."""
+        monkeypatch.setattr(_pipes, "readable", readable)
+        readable(pipes, 60)
+        time.sleep(0.05)
+        return []
+
+    monkeypatch.setattr(_process, "MARGIN", 0)
+    monkeypatch.setattr(_pipes, "readable", stalled)
+    assert bot(game) == game.legal_moves()[0]
+
+
+def test_a_pause_of_the_whole_match_costs_a_program_no_time(monkeypatch):
+    bot, game, clock = program("punctual", seconds=0.01), nl.Game(), itertools.count(0, 1000)
+    monkeypatch.setattr(_process, "MARGIN", 100)
+    monkeypatch.setattr(_process, "time", types.SimpleNamespace(monotonic=clock.__next__))
+    assert bot(game) == bot(game) == game.legal_moves()[0]
+
+
+def test_standard_error_is_appended_to_a_file(tmp_path):
+    script, path = Path(user_bots.__file__).with_name("user_program.py"), tmp_path / "errors"
+    path.write_text("earlier\n")
+    bot = nl.bots.Program([sys.executable, script, "crash"], seconds=60, stderr=path)
+    nl.match([pickle.loads(pickle.dumps(bot)), "random"], 1, forfeit=True)
+    assert path.read_text() == "earlier\n" + "out of \x1b[2J ideas\n" * 2
+    bot = nl.bots.Program([sys.executable, script, "first"], stderr=tmp_path / "no" / "folder")
+    with pytest.raises(nl.NovaLunaError, match=r"cannot write to .*folder"):
+        nl.match([bot, "random"], 1, forfeit=True)
+
+
+CONTEST = r"""
+import resource, nova_luna as nl, numpy, nova_luna._runs.match
+first = r's/.*"moves":\[{"move":"\([^"]*\)".*/\1/p'
+script = 'echo start $$ >> "$1"; exec sed -un "$0"'
+bots = [nl.bots.Program(["sh", "-c", script, first, %r], seconds=60) for _ in range(12)]
+resource.setrlimit(resource.RLIMIT_NOFILE, (%d, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+print(sum(nl.match(bots, 4, seed=0, discs=1, deck=nl.Deck(list(nl.STANDARD_DECK.values())[:4]),
+    forfeit=True, workers=2).forfeits))
+"""
+
+
+@linux
+def test_open_files_grow_with_the_workers_and_not_with_the_entries(diary):
+    done = python(CONTEST % (str(diary), 32))
+    assert (done.stdout, done.stderr) == ("0\n", "")
+    # Each of the 66 pairs plays its 8 games in one run, which at the end two workers may share.
+    assert len(entries(diary, "start")) <= 12 + 2 * 66 + 2
+    assert_all_end(diary)
+
+
+@linux
+def test_running_out_of_files_is_nobodys_forfeit(diary):
+    done = python(CONTEST % (str(diary), 15))
+    assert (done.stdout, "Too many open files" in done.stderr) == ("", True)
+    assert_all_end(diary)
+
+
+def test_the_bots_that_0_2_pickled():
+    found = pickle.loads((DATA / "stored" / "matches-0.2" / "bots.pickle").read_bytes())
+    assert repr(found[0]) == "Program(['./bot', '--fast'], seconds=2)"
+    assert found[1:] == [nl.bots.Batched(max), nl.bots.Level(3)]
+
+
+def test_a_bad_command():
     with pytest.raises(TypeError, match="a list of words"):
         nl.bots.Program("./my-bot --fast")
     with pytest.raises(nl.SetupError, match="at least one word"):
@@ -137,12 +235,17 @@ def test_the_example_in_rust(tmp_path):
         lambda: nl.bots.Search(),
         lambda: nl.bots.Search(iterations=1000),
         lambda: nl.bots.Search(seconds=0.0001234567, workers=2),
+        lambda: nl.bots.Search(iterations=10, workers=None),
     ],
 )
 def test_a_built_in_bots_printed_name_reads_back(make):
     tile = nl.Deck([nl.STANDARD_DECK[1]])
     names = nl.match([make(), make()], 1, deck=tile).names
     assert [nl.bots.get(name) for name in (*names, repr(make()))] == [make()] * 3
+    assert nl.match(names, 1, deck=tile).names == names
+    assert len(nl.simulate(1, bots=names, deck=tile)) == 1
+    assert nl.Batch(1, deck=tile).bot_actions(names[0]).tolist() == [0]
+    nl.Game(deck=tile).play_out(names[1])
 
 
 def test_names_of_modules_and_programs(monkeypatch, tmp_path):
@@ -159,10 +262,12 @@ def test_names_of_modules_and_programs(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("clever", "the names are random, greedy"),
-        ("", "cannot load bot"),
+        ("clever", "unknown bot 'clever'; choose from random, greedy"),
+        ("", "unknown bot"),
         ("level-11", "from 1 to 10"),
-        ("search(depth=3)", "depth"),
+        ("search(depth=3)", "search takes iterations=N, seconds=N"),
+        ("greedy(3)", "greedy takes no settings"),
+        ("level()", "choose from level-1 to level-10"),
         ("search(seconds=os.abort())", "cannot load bot"),
         ("run:", "at least one word"),
         ("run:'open", "closing quotation"),

@@ -274,13 +274,16 @@ def test_several_threads_at_once():
         assert list(pool.map(run_in_parallel, range(8))) == list(map(run_in_parallel, range(8)))
 
 
-def test_in_a_thread_that_outlives_the_main_one():
+@pytest.mark.parametrize("start", ["wait()", "nl.simulate(1); wait()", "pass"])
+def test_in_a_thread_that_outlives_the_main_one(start):
     done = python(
-        "import threading, nova_luna as nl; nl.simulate(1)\n"
-        "def late(): threading.main_thread().join(); print(len(nl.simulate(9, workers=2)))\n"
-        "threading.Thread(target=late).start()"
+        "import threading, nova_luna as nl\n"
+        "began = threading.Event()\n"
+        "def wait(*_): began.set(); threading.main_thread().join()\n"
+        f"def late(): {start}; print(len(nl.simulate(99, workers=2, progress=wait)))\n"
+        "threading.Thread(target=late).start(); began.wait()"
     )
-    assert (done.stdout, done.stderr) == ("9\n", "")
+    assert (done.stdout, done.stderr) == ("99\n", "")
 
 
 @posix

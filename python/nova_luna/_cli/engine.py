@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
                 request = document.parse(line)
                 position = Position.from_json(document.dump(request.member("position").of(dict)))
                 seed = checks.seed_or_random(records.read_seed(request.member("seed")))
-                seconds = request.member("seconds").value
+                seconds = request.of(dict).get("seconds")
             if type(bot) is Search and isinstance(seconds, int | float) and seconds > 0:
                 move = _search_in_time(bot, position, seed, SHARE * min(seconds, 1e6))
             else:

@@ -12,7 +12,6 @@ Floats = NDArray[np.float64]
 
 #: Elo points for each factor of e in the odds.
 _ELO = 400 / math.log(10)
-MORE, FEWER, PV = 0.1, 0.6, 2
 
 
 def elo(wins: NDArray[Any], products: NDArray[Any], deals: int) -> Floats:
@@ -31,7 +30,9 @@ def elo(wins: NDArray[Any], products: NDArray[Any], deals: int) -> Floats:
     # A few deals say little about it, so it is averaged with two deals of independent games.
     totals = wins.sum(axis=1).astype(np.float64)
     scatter = products - np.outer(totals, totals) / deals
-    spread = (deals * scatter + 2 * information) / (deals + 1) + PV * _laplacian(prior)
+    spread = (deals * scatter + 2 * information) / (deals + 1)
+    # The made-up wins count as whole deals, in case the upsets that we have not seen come in pairs.
+    spread += 2 * _laplacian(prior)
     rating, variance = strengths[1:], np.diag(inverse @ spread @ inverse)[1:]
 
     # Each rating is as certain as it would be after this record against the first bot alone.
@@ -61,7 +62,7 @@ def _upper_bound(won: Floats, lost: Floats, quantile: float) -> Floats:
     A continuity correction first turns part of a loss into a win, which matters when losses are
     rare. The counts already include the made-up wins, so it adds less than it takes away.
     """
-    won, lost = won + MORE, np.maximum(lost - FEWER, lost / 3)
+    won, lost = won + 0.1, np.maximum(lost - 0.6, lost / 3)
 
     def surprise(odds: Floats) -> Floats:
         return np.asarray(won * np.logaddexp(0, -odds) + lost * np.logaddexp(0, odds))

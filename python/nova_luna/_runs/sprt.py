@@ -13,7 +13,8 @@ from nova_luna._values.errors import SetupError
 
 ERROR_RATE = 0.05
 MAX_ELO = 1000
-_THRESHOLD = math.log((1 - ERROR_RATE) / ERROR_RATE)
+#: By Ville's inequality, a likelihood ratio reaches this by chance at most that often.
+_THRESHOLD = math.log(1 / ERROR_RATE)
 
 
 class SequentialTest:
@@ -55,7 +56,7 @@ class SequentialTest:
 def _log_likelihood(counts: NDArray[np.int64], elo: float) -> NDArray[np.float64]:
     """For each row of counts, the highest log-likelihood that this Elo difference allows."""
     # One made-up deal of each kind keeps the first few real ones from settling the rate of splits.
-    lost, split, won = counts.T + PRIOR
+    lost, split, won = counts.T + 1
     # `lead` is the chance to win a deal minus the chance to lose it. Given that, setting the
     # derivative to zero leaves a quadratic equation for the chance of a loss.
     lead, total = 2 / (1 + 10 ** (-elo / 400)) - 1, lost + split + won
@@ -63,6 +64,3 @@ def _log_likelihood(counts: NDArray[np.int64], elo: float) -> NDArray[np.float64
     loss = (b + np.sqrt(b**2 + 8 * total * lost * lead * (1 - lead))) / (4 * total)
     chances = np.stack([loss, 1 - 2 * loss - lead, loss + lead], axis=1)
     return np.asarray((counts * np.log(chances)).sum(axis=1))
-
-
-PRIOR = 1
