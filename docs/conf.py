@@ -31,7 +31,7 @@ autodoc_preserve_defaults = True
 autodoc_typehints = "signature"
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
-# Types from outside the project have no page here, and the build needs no network to find theirs.
+# Types from other projects are not linked, so that the manual builds without a network.
 nitpick_ignore_regex = [
     ("py:.*", r"(collections\.abc|concurrent\.futures|numpy|os|random|threading|typing)\..*"),
     ("py:.*", r"NDArray|ArrayLike|ImportError|OSError|CancelledError"),

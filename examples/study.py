@@ -13,7 +13,7 @@ COSTS = [2, 5, 8, 13]
 
 
 def estimate(values: ArrayLike) -> tuple[float, float]:
-    """The mean, and half the width of its 95% interval."""
+    """Return the mean, and the half-width of its 95% confidence interval."""
     array = np.asarray(values, float)
     return array.mean(), 1.96 * array.std() / np.sqrt(len(array))
 
@@ -36,8 +36,8 @@ def study_seats(bot: str, games: int, out: Path) -> None:
     write_table(out / "seats.md", rows)
 
 
-def wins_when_handed(tile: nl.Tile, deck: nl.Deck, bot: str, seed: int) -> bool:
-    """Whether player 0 wins this deal if their first move must take the tile."""
+def wins_when_forced(tile: nl.Tile, deck: nl.Deck, bot: str, seed: int) -> bool:
+    """Return whether player 0 wins this deal when forced to take the tile first."""
     game = nl.Game(seed=seed, deck=deck, pile=[tile.id])
     game.play(nl.Place(tile.id, 0, 0))
     game.play_out(bot, seed=seed)
@@ -45,7 +45,7 @@ def wins_when_handed(tile: nl.Tile, deck: nl.Deck, bot: str, seed: int) -> bool:
 
 
 def study_tile(tile: nl.Tile, bot: str, games: int, out: Path) -> None:
-    rows = [["Cost", "Taken in", "Its taker wins", "Who is handed it wins", "Solo score"]]
+    rows = [["Cost", "Taken in", "Wins if chosen", "Wins if forced", "Solo score"]]
     usual = nl.simulate(games, num_players=1, bots=bot, seed=0).score
     assert usual is not None
     observed, caused = [], []
@@ -59,7 +59,7 @@ def study_tile(tile: nl.Tile, bot: str, games: int, out: Path) -> None:
         assert solo is not None
         taker = results.owner[:, list(deck).index(tile.id)]
         observed.append(estimate((taker == results.winner)[taker >= 0]))
-        caused.append(estimate([wins_when_handed(tile, deck, bot, seed) for seed in range(games)]))
+        caused.append(estimate([wins_when_forced(tile, deck, bot, seed) for seed in range(games)]))
         rates = percent(*observed[-1]), percent(*caused[-1])
         points = "{:+.2f} ± {:.2f}".format(*estimate(solo - usual))
         rows.append([str(cost), f"{(taker >= 0).mean():.0%}", *rates, points])
@@ -70,7 +70,7 @@ def study_tile(tile: nl.Tile, bot: str, games: int, out: Path) -> None:
     for estimates, label, form in (observed, rows[0][2], "s--"), (caused, rows[0][3], "o-"):
         means, margins = 100 * np.transpose(estimates)
         plot.errorbar(COSTS, means, margins, fmt=form, capsize=4, label=label)
-    plot.set(xlabel=f"the cost of tile {tile.id}", ylabel="games won (%)", xticks=COSTS)
+    plot.set(xlabel=f"cost of tile {tile.id}", ylabel="games won (%)", xticks=COSTS)
     plot.legend()
     figure.savefig(out / "tile.png", dpi=150)
 

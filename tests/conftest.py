@@ -1,4 +1,4 @@
-"""Every run covers both backends, unless `--without-extension` says that Rust is absent."""
+"""Tests run on both backends, unless `--without-extension` says that Rust is not available."""
 
 from importlib.util import find_spec
 

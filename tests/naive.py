@@ -1,4 +1,4 @@
-"""Chains, support and tasks by plain flood fill. It shares no code with either backend."""
+"""Chains, support and tasks, computed by flood fill. This shares no code with either backend."""
 
 
 def around(x, y):

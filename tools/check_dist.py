@@ -1,4 +1,4 @@
-"""Install the packages in the folder given, and the sources, in each way that a user would."""
+"""Install the packages in the given folder, and the sources, in every way that a user might."""
 
 import shutil
 import sys
@@ -32,7 +32,7 @@ def step(title: str) -> Iterator[None]:
     try:
         yield
     except CheckError as error:
-        # Said at once, since the other thread goes on for a while.
+        # Print the failure now, because the other thread keeps running for a while.
         print(f"FAILED: {title}: {error}", file=sys.stderr, flush=True)
         sys.exit(f"FAILED: {title}")
     print(f"{time.monotonic() - started:4.0f} s  {title}", flush=True)
@@ -51,8 +51,8 @@ class Checks:
             site.run("git", "clone", "--bare", ROOT, clone)
             return f"git+{clone.as_uri()}"
 
-        # Each installation has a copy of its own, so that none finds another's wheel in a cache.
-        # The sdist comes first: its own files are then the ones that cargo compiles.
+        # Each installation gets its own copy, so that it cannot reuse a cached wheel from another.
+        # The sdist comes first, so that cargo really compiles the files inside it.
         self.sources: dict[str, Callable[[Installation], str | Path]] = {
             "the sdist": lambda site: shutil.copy(sdist, site.folder),
             "a folder": Installation.checkout,

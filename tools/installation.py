@@ -16,7 +16,7 @@ Variables = Mapping[str, str]
 
 
 def without_rust(scratch: Path) -> Variables:
-    """The variables of a machine that has all our programs but Rust's."""
+    """Return environment variables that hide Rust's programs, and keep all others."""
     others = Path(tempfile.mkdtemp(dir=scratch))
     path = []
     for folder in map(Path, os.get_exec_path()):
@@ -32,7 +32,7 @@ def without_rust(scratch: Path) -> Variables:
 
 
 def with_old_rust(scratch: Path) -> Variables:
-    """Stand-ins for Debian 12's cargo and rustc, which tell their versions and build nothing."""
+    """Simulate Debian 12's cargo and rustc, which report their versions and build nothing."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     for name, version in ("cargo", "1.65.0"), ("rustc", "1.63.0"):
         (folder / name).write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo {name} {version}\n')
@@ -41,13 +41,13 @@ def with_old_rust(scratch: Path) -> Variables:
 
 
 def with_rust(scratch: Path) -> Variables:
-    """These builds share their libraries, and are not optimized."""
+    """Return environment variables for quick, unoptimized builds that share their libraries."""
     return {
         "CARGO_TARGET_DIR": str(scratch / "target"),
         "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
         "CARGO_PROFILE_RELEASE_LTO": "off",
         "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
-        # PyO3 would be built again for each new path to Python.
+        # Without this, PyO3 is rebuilt for each virtual environment.
         "MATURIN_PEP517_USE_BASE_PYTHON": "1",
     }
 
@@ -62,7 +62,7 @@ def expect(text: str, wanted: str) -> None:
 
 
 class Installation:
-    """A folder with a space in its name, and an empty virtual environment in it."""
+    """An empty virtual environment, in a folder with a space in its name."""
 
     def __init__(
         self, scratch: Path, installer: str = "uv", machine: Variables | None = None
@@ -81,7 +81,7 @@ class Installation:
         self.env |= machine or {}
 
     def run(self, *line: str | Path, fails: bool = False, **variables: str) -> str:
-        """All that the command printed."""
+        """Run a command, and return everything that it printed."""
         done = subprocess.run(
             line,
             cwd=self.folder,
@@ -100,7 +100,7 @@ class Installation:
         return self.run(*line, fails=fails, **variables)
 
     def checkout(self) -> Path:
-        """A copy of the sources, as they are now and with nothing built."""
+        """Copy the current sources, without any build products."""
         listing = ["git", "-C", str(ROOT), "ls-files", "-z", "-co", "--exclude-standard"]
         copy = self.folder / "checkout"
         for name in self.run(*listing).split("\0"):
@@ -120,6 +120,6 @@ class Installation:
 
 
 def package_files() -> list[str]:
-    """What every installation must hold, as paths inside the package."""
+    """List the files that every installation must contain, relative to the package."""
     listing = ["git", "-C", str(ROOT / "python" / "nova_luna"), "ls-files"]
     return subprocess.run(listing, capture_output=True, text=True, check=True).stdout.split()

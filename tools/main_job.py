@@ -1,6 +1,6 @@
-"""What every installation and bundle must do, given its backend and the package's files.
+"""A smoke test for every installation and bundle. It takes the backend and the package's files.
 
-It imports `nova_luna` alone, so that a bundler learns nothing of the package from it.
+It imports only `nova_luna` itself, so that it gives a bundler no hints about the package's modules.
 """
 
 import sys

@@ -1,9 +1,9 @@
-"""The README for PyPI, which resolves no relative link."""
+"""Rewrites the README for PyPI, which cannot resolve relative links."""
 
 import re
 from collections.abc import Mapping
 
-#: Code, which stays as it is, or a link or picture with a relative path.
+#: Matches code, which is left alone, or a link or picture with a relative path.
 _CODE_OR_LINK = re.compile(
     r"```.*?```|`[^`]*`|(?P<picture>!?)\[(?P<text>[^\]]*)\]\((?!\w+:|#)(?P<path>[^)\s]+)\)",
     re.DOTALL,
@@ -11,9 +11,10 @@ _CODE_OR_LINK = re.compile(
 
 
 def resolve(readme: str, environment: Mapping[str, str]) -> str:
-    """In a GitHub workflow, links and pictures lead to the commit that is being built.
+    """Point links and pictures at the commit that a GitHub workflow is building.
 
-    Elsewhere no address is known, so links become their text, and pictures are left out.
+    Outside a workflow the repository's address is unknown, so links become plain text and pictures
+    are removed.
     """
     server, repository, commit = (
         environment.get(f"GITHUB_{name}") for name in ("SERVER_URL", "REPOSITORY", "SHA")

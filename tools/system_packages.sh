@@ -1,8 +1,8 @@
 #!/bin/sh
-# Installs those of the Debian packages named that are missing: tests draw PNGs, and drive a browser.
+# Installs any of the given Debian packages that are missing. Tests need them for PNGs and a browser.
 set -eu
 if ! command -v apt-get >/dev/null; then
-    echo "The checks need what Debian calls $*. Install that yourself if they fail for want of it."
+    echo "The checks need these Debian packages: $*. If they fail, install your system's equivalents."
     exit 0
 fi
 missing=

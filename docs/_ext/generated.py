@@ -1,4 +1,4 @@
-"""Draws the manual's pictures with the library, and reruns the study, as the build starts."""
+"""Draws the manual's pictures with the library and reruns the study at the start of a build."""
 
 import random
 import subprocess

@@ -1,4 +1,4 @@
-"""Spells the types in the reference as users know them, and not as Python expands them."""
+"""Shows types in the reference under their public names, instead of Python's expanded forms."""
 
 import re
 from typing import Any
@@ -29,7 +29,7 @@ def public(text: str) -> str:
 
 
 def rewrite_signature(*event: Any) -> tuple[str | None, ...]:
-    """The event ends with the signature and the return annotation."""
+    """Rewrite the event's last two arguments: the signature and the return annotation."""
     return tuple(text and public(text) for text in event[-2:])
 
 

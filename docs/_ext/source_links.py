@@ -1,6 +1,6 @@
-"""Links every name in the reference to its line, in pages of source that this build makes.
+"""Links every name in the reference to its line in a generated page of source code.
 
-Sphinx's own `viewcode` links no property, field or constant, and nothing that is inherited.
+Sphinx's own `viewcode` does not link properties, fields, constants or inherited members.
 """
 
 import ast
@@ -17,7 +17,7 @@ from pygments.lexers import PythonLexer
 from sphinx.application import Sphinx
 
 PACKAGE = Path(__file__).parents[2] / "python" / "nova_luna"
-#: Where public names are defined. Of two with one name, the earlier is the public one.
+#: Where public names are defined. If two files define the same name, the earlier one wins.
 SOURCES = [
     "[a-z]*.py",
     "bots/*.py",
@@ -57,7 +57,7 @@ def page_of(file: Path) -> str:
 
 
 def resolve(domain: str, info: dict[str, str]) -> str:
-    """It fails the build for a name that it cannot find."""
+    """Return the link to a name's source. A name that cannot be found fails the build."""
     module = import_module(info["module"] or "nova_luna")
     owner, _, name = info["fullname"].removeprefix("nova_luna.").rpartition(".")
     value: Any = operator.attrgetter(owner or name)(module)

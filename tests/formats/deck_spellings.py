@@ -1,4 +1,4 @@
-"""Writing a deck in a random one of the spellings that the manual lists."""
+"""Writes a deck in a format chosen at random from those that the manual lists."""
 
 import csv
 import io

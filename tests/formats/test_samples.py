@@ -27,7 +27,7 @@ ARRAYS = ["winner", "num_moves", "score", "discs_left", "time", "owner", "rankin
 
 
 def digest(*arrays):
-    """Of the values, whatever their type."""
+    """Hash the values of these arrays, ignoring their dtypes."""
     return zlib.crc32(b"".join(np.asarray(array, np.float64).tobytes() for array in arrays))
 
 

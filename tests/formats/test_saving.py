@@ -1,4 +1,4 @@
-"""Saved games and positions: whole when they are right, and a FormatError when they are not."""
+"""Valid saved games and positions load unchanged, and invalid ones raise FormatError."""
 
 import errno
 import json

@@ -5,6 +5,7 @@ import gc
 import hashlib
 import pickle
 import weakref
+from contextlib import closing
 
 import gymnasium
 import numpy as np
@@ -120,6 +121,36 @@ def test_it_agrees_on_new_opponents_and_seats(backend, mode):
     assert pair.native.get_attr("opponent") == (nl.bots.Random(),) * 4
 
 
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync", "async"])
+def test_set_opponent_reaches_every_row_through_wrappers(mode):
+    def wrapped(**options):
+        envs = make(2, vectorization_mode=mode, **options)
+        return gymnasium.wrappers.vector.RecordEpisodeStatistics(envs)
+
+    def openings(envs):
+        observations, info = envs.reset(seed=0)
+        for _ in range(10):
+            observations, *_, info = envs.step(info["action_mask"].argmax(axis=1))
+        return observations.tolist()
+
+    with closing(wrapped()) as envs, closing(wrapped(opponent="random", seat=1)) as expected:
+        envs.unwrapped.call("set_seat", 1)
+        before = openings(envs)
+        assert envs.unwrapped.call("set_opponent", "random") == (None, None)
+        assert openings(envs) == openings(expected) != before
+        assert envs.unwrapped.call("opponent") == ("random", "random")
+        assert np.shape(envs.unwrapped.call("action_masks")) == (2, envs.single_action_space.n)
+
+
+def test_read_only_actions_and_masks_are_accepted():
+    envs, other = make(), make()
+    actions, mask = np.zeros(4, np.int64), np.ones(4, np.bool_)
+    actions.flags.writeable = mask.flags.writeable = False
+    envs.reset(seed=0, options={"reset_mask": mask})
+    other.reset(seed=0)
+    assert data_equivalence(envs.step(actions), other.step([0] * 4), exact=True)
+
+
 def test_an_assigned_opponent_plays_from_the_next_reset_and_the_old_one_is_let_go():
     def bot(game, rng):
         return game.legal_moves()[0]
@@ -138,8 +169,8 @@ def test_an_assigned_opponent_plays_from_the_next_reset_and_the_old_one_is_let_g
 @pytest.mark.parametrize(
     ("name", "values", "error", "message"),
     [
-        ("opponent", ["random"] * 3, nl.SetupError, "must be 4 opponents, not 3"),
-        ("opponent", ["random"] * 3 + ["clever"], nl.SetupError, "'clever' is no bot"),
+        ("opponent", ["random"] * 3, nl.SetupError, "expected 4 opponents, .* got 3"),
+        ("opponent", ["random"] * 3 + ["clever"], nl.SetupError, "unknown bot 'clever'"),
         ("seat", 2, nl.SetupError, "seat"),
         ("oponent", "random", AttributeError, "not 'oponent'"),
     ],

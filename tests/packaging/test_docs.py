@@ -1,4 +1,4 @@
-"""The examples in the README, the manual and the docstrings run, and the reference is whole."""
+"""The examples in the README, the manual and the docstrings run, and the reference is complete."""
 
 import doctest
 import importlib
@@ -33,7 +33,7 @@ def run(examples):
 
 
 def examples_of(page):
-    """Its sessions, programs, deck files and command lines."""
+    """Return a page's interactive sessions, programs, deck files and command lines."""
     text = page.read_text(encoding="utf-8")
     given = {"nl": nl, "random": random} if page.suffix == ".rst" else {}
     return (

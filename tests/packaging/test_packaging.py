@@ -114,7 +114,7 @@ def test_the_crate_has_the_license_and_the_example_that_cargo_tests():
 
 
 def test_no_module_looks_for_data_on_the_disk():
-    """In a zip file it is not there. `importlib.resources` finds it, and so does the loader."""
+    """`__file__` is not a real path inside a zip file, so data is read through the loader."""
     users = [
         path.name
         for path in Path(nl.__path__[0]).rglob("*.py")

@@ -3,7 +3,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import assert_type
+from typing import Any, assert_type
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,10 @@ assert_type(
     (game.players[0], game.wheel[0], game.winner), tuple[nl.Player, nl.Tile | None, int | None]
 )
 assert_type((game.position(), nl.perft(game, 2), game.is_over), tuple[nl.Position, int, bool])
+
+assert_type(position.after("4@0,0", deal=[7]).to_dict(), dict[str, Any])
+assert_type(deck.columns(), dict[str, Any])
+assert_type([m for m in moves if not isinstance(m, nl.Place)], list[nl.SpecialMove])
 
 game.metadata["names"] = ["Ada", "Ben"]
 assert_type((game.events(), game.last_event), tuple[list[nl.Event], nl.Event | None])
@@ -94,3 +98,4 @@ if action < 0:
     game.play_out(numbers)  # type: ignore[arg-type]
     nl.simulate(1, bots=numbers)  # type: ignore[arg-type]
     nl.envs.pettingzoo_env().step("5@0,0")  # type: ignore[arg-type]
+    print(nl.REFILL.tile_id)  # type: ignore[attr-defined]

@@ -143,7 +143,7 @@ def test_a_deal_is_saved_and_stays_through_undo():
         ([5, 5], "more than once"),
         ([5, 17], "has already been drawn"),
         ([10**30], "not in the deck"),
-        ([5, 6, 7], "17@0,0 draws 11 tiles, but the deal has 3"),
+        ([5, 6, 7], "17@0,0 draws 11 tiles, but deal lists 3"),
     ],
 )
 def test_a_bad_deal_changes_nothing(deal, words):

@@ -1,4 +1,4 @@
-"""What a game carries for its user: metadata, a file's other fields, a subclass's attributes."""
+"""The user's own data in a game: metadata, unknown fields of a file, and subclass attributes."""
 
 import copy
 import json

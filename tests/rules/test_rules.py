@@ -1,4 +1,4 @@
-"""The rules, against plain statements of them, on usual games and on extreme ones."""
+"""Checks the engines against simple statements of the rules, in normal and extreme games."""
 
 import itertools
 import random

@@ -56,7 +56,7 @@ def test_whoever_resigns_is_last_and_all_else_stays(player):
     assert (game.events(), game.positions()) == (before.events(), before.positions())
     assert game.position() != before.position()
     for call, words in [
-        (game.undo, "a resignation is final"),
+        (game.undo, "cannot undo after a resignation"),
         (lambda: game.resign(others[0]), "the game is over"),
         (lambda: game.play(before.legal_moves()[0]), "the game is over"),
     ]:
@@ -65,7 +65,7 @@ def test_whoever_resigns_is_last_and_all_else_stays(player):
 
 
 def test_what_cannot_be_resigned():
-    with pytest.raises(nl.IllegalMoveError, match="solo game cannot be resigned"):
+    with pytest.raises(nl.IllegalMoveError, match="cannot resign a solo game"):
         nl.Game(1).resign(0)
     with pytest.raises(nl.IllegalMoveError, match="the game is over"):
         played(nl.Game()).resign(0)

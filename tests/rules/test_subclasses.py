@@ -80,6 +80,21 @@ def test_metadata_means_what_it_means_on_a_game(tmp_path):
             setattr(game, name, None)
 
 
+def test_loading_runs_the_constructor_with_the_whole_setup():
+    class Counted(nl.Game):
+        def __init__(self, num_players=2, **setup):
+            super().__init__(num_players, **setup)
+            self.moves = 0
+
+        def play(self, move):
+            super().play(move)
+            self.moves += 1
+
+    text = played(nl.Game(seed=1, handicap=[2, 0]), 5).to_json()
+    loaded = Counted.from_json(text)
+    assert (type(loaded), loaded.moves, loaded.to_json()) == (Counted, 5, text)
+
+
 def by_title(game, rng):
     return game.legal_moves()[-len(game.title)]
 

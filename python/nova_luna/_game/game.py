@@ -1,4 +1,6 @@
-"""Games."""
+"""The `Game` class, and `perft`."""
+
+from __future__ import annotations
 
 import copy
 import os
@@ -15,7 +17,7 @@ from nova_luna._game.visible import Visible
 from nova_luna._pickles import recipe
 from nova_luna._values import checks
 from nova_luna._values.deck import STANDARD_DECK, Deck
-from nova_luna._values.errors import IllegalMoveError, SetupError
+from nova_luna._values.errors import IllegalMoveError
 from nova_luna._values.limits import MAX_MOVES
 from nova_luna._values.moves import Move, as_move
 from nova_luna._values.reports import Event
@@ -23,15 +25,15 @@ from nova_luna._values.tiles import Tile
 from nova_luna._values.words import counted
 
 _new = object.__new__
-#: The unknown fields of a game that came from no file.
-_NONE: dict[str, Any] = {}
+#: Shared by all games that have no unknown fields.
+_NO_FIELDS: dict[str, Any] = {}
 
 
 class Game(Visible):
-    """A game in progress, with its secret pile and its history.
+    """A game in progress, including its hidden pile and its history.
 
-    Games compare by identity; compare their positions instead. They pickle and copy, and a subclass
-    keeps its class and its attributes through both.
+    Games compare by identity, so compare their positions instead. You can copy and pickle a game,
+    and a subclass keeps its class and attributes when you do.
 
     >>> game = nl.Game(num_players=2, seed=7)
     >>> game.play("24@0,0")
@@ -40,26 +42,28 @@ class Game(Visible):
 
     Args:
         num_players: From 1 (solo) to 4.
-        seed: From 0 to 2**64 - 1. It shuffles the pile. Without it, one is drawn from the
-            operating system.
-        pile: The top of the pile before the wheel is filled, as tiles or ids: a part or all of it.
-            The seed shuffles the rest.
-        discs: The discs of each player, from 1 to 99: 20 unless given, and always 21 in solo.
-        first_game: Play with 17 discs for three players, or 15 for four. It excludes ``discs``.
+        seed: A number from 0 to 2**64 - 1 that determines the shuffle. The default is a random seed
+            from the operating system.
+        pile: Tiles, or their ids, to put on top of the pile before the wheel is filled. You can
+            list some or all of the tiles. The seed shuffles the rest.
+        discs: The number of discs per player, from 1 to 99. The default is 20, and a solo game
+            always has 21.
+        first_game: Play with 17 discs for three players, or 15 for four. Cannot be combined with
+            ``discs``.
         deck: The tiles to play with.
-        handicap: How many discs fewer each player starts with, as a head start. Each keeps at
-            least one, and solo has no handicap.
-        backend: ``"rust"`` or ``"python"``, instead of :data:`BACKEND`.
+        handicap: How many fewer discs each player starts with, as a head start. Every player must
+            keep at least one disc. Not available in a solo game.
+        backend: ``"rust"`` or ``"python"``. The default is :data:`BACKEND`.
 
     Raises:
-        SetupError: An argument is out of range, or in conflict with another.
-        BackendError: Rust is asked for, and the extension is missing.
+        SetupError: An argument is out of range, or conflicts with another.
+        BackendError: You asked for Rust, but the extension is missing.
     """
 
     __slots__ = ("_metadata", "_unknown")
 
     _metadata: dict[str, Any]
-    #: The fields of its file that are not ours. It is replaced and never changed.
+    #: Fields of a loaded file that this release does not know. Copies share it, so never modify it.
     _unknown: dict[str, Any]
 
     def __init__(
@@ -77,22 +81,23 @@ class Game(Visible):
         self._setup = Setup.of(num_players, discs, first_game, deck, backend, handicap)
         top = () if pile is None else top_of_pile("pile", pile, deck, unseen=deck)
         self._engine = self._setup.deal(checks.seed_or_random(seed), top)
-        self._metadata, self._unknown = {}, _NONE
+        self._metadata, self._unknown = {}, _NO_FIELDS
 
     @classmethod
     def _of(cls, setup: Setup, engine: Engine) -> Self:
-        """The game of an engine. As in any copy, a subclass's `__init__` does not run."""
+        """Wrap an engine in a game, without running a subclass's `__init__`."""
         game = _new(cls)
-        game._setup, game._engine, game._metadata, game._unknown = setup, engine, {}, _NONE
+        game._setup, game._engine = setup, engine
+        game._metadata, game._unknown = {}, _NO_FIELDS
         return game
 
     @classmethod
     def from_position(
         cls, position: Position, *, seed: int | None = None, backend: str | None = None
     ) -> Self:
-        """A game that goes on from a position, with an empty history.
+        """Create a game that continues from a position, with an empty history.
 
-        Its pile is the sorted unseen tiles, shuffled by ``seed``.
+        Its pile consists of the unseen tiles, sorted and then shuffled with ``seed``.
 
         >>> position = nl.Game(seed=7).position()
         >>> nl.Game.from_position(position, seed=1).position() == position
@@ -110,9 +115,9 @@ class Game(Visible):
 
     @property
     def seed(self) -> int | None:
-        """The seed that shuffled the pile. **It is a secret**, since it tells the pile.
+        """The seed that shuffled the pile. **Keep it secret**, because it reveals the pile.
 
-        It is ``None`` after ``play(..., deal=...)``, and in a copy from :meth:`determinize`.
+        It is ``None`` after ``play(..., deal=...)``, and in a copy made by :meth:`determinize`.
         """
         return self._engine.seed
 
@@ -123,7 +128,7 @@ class Game(Visible):
 
     @property
     def history(self) -> tuple[Move, ...]:
-        """The moves so far.
+        """The moves played so far.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -133,7 +138,7 @@ class Game(Visible):
         return tuple(self._engine.history())
 
     def events(self) -> list[Event]:
-        """What each move of :attr:`history` did.
+        """Return an :class:`Event` for each move in :attr:`history`, describing what it did.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -144,7 +149,7 @@ class Game(Visible):
 
     @property
     def last_event(self) -> Event | None:
-        """What the last move did, or ``None`` before the first. Its cost does not grow.
+        """What the last move did, or ``None`` if there is none. Faster than ``events()[-1]``.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -155,7 +160,7 @@ class Game(Visible):
         return None if row is None else Event._of(row, self.deck)
 
     def positions(self) -> list[Position]:
-        """The position at the start, and after each move.
+        """Return the starting position, followed by the position after each move.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -170,9 +175,10 @@ class Game(Visible):
 
     @property
     def metadata(self) -> dict[str, Any]:
-        """JSON values of your own, such as the players' ``"names"``. It may be assigned.
+        """A dict for your own JSON values, such as the players' ``"names"``. You can assign it.
 
-        It is saved, pickled and copied deeply. :meth:`determinize` and :class:`Batch` drop it.
+        It is included when the game is saved, pickled or copied, and copies get their own.
+        :meth:`determinize` and :class:`Batch` leave it out.
 
         >>> game = nl.Game()
         >>> game.metadata["names"] = ["Ada", "Ben"]
@@ -186,7 +192,7 @@ class Game(Visible):
         self._metadata = checks.instance("metadata", value, dict)
 
     def play(self, move: Move | str, *, deal: Iterable[Tile | int] | None = None) -> None:
-        """Make a move, and all that follows from it: time, discs, and the refill of an empty wheel.
+        """Make a move. This also advances time, places discs and refills an empty wheel.
 
         >>> game = nl.Game(seed=7)
         >>> game.play(nl.Place(5, 0, 0))
@@ -194,18 +200,19 @@ class Game(Visible):
         3
 
         Args:
-            move: A move, or its text.
-            deal: Unseen tiles, or their ids, that go to the top of the pile first, to follow a game
-                at a real table. They must be at least :meth:`num_draws`. The new order is saved,
-                and stays through :meth:`undo`.
+            move: A move, or its notation.
+            deal: Tiles from the pile, or their ids, to put on top before the move. Use this to
+                follow a game at a real table. List at least :meth:`num_draws` tiles. The new order
+                is saved with the game, and :meth:`undo` does not revert it.
 
         Raises:
-            IllegalMoveError: The rules refuse the move, or the tiles to deal are too few, repeated
-                or seen.
-            FormatError: The text is no move at all.
+            IllegalMoveError: The move is illegal, or ``deal`` has too few tiles, repeats a tile or
+                lists one that is not in the pile.
+            FormatError: The text is not valid move notation.
         """
         if deal is not None:
-            return self._deal_and_play(as_move(move), deal)
+            before = Game._of(self._setup, self._engine.copy())
+            return self._replace(before._engine, before._engine_after(as_move(move), deal))
         try:
             refusal = self._engine.play(move._packed)  # type: ignore[union-attr]
             if not refusal:
@@ -216,28 +223,13 @@ class Game(Visible):
         if refusal := refusal or self._engine.play(move._packed):
             raise refusals.of_move(refusal, move, self._engine, self._setup.rules)
 
-    def _deal_and_play(self, move: Move, deal: Iterable[Tile | int]) -> None:
-        before = Game._of(self._setup, self._engine.copy())
-        needed = before.num_draws(move)
-        try:
-            top = top_of_pile("deal", deal, self.deck, before._unseen_ids())
-        except SetupError as error:
-            raise IllegalMoveError(f"cannot deal: {error}") from None
-        if len(top) < needed:
-            drawn = counted(needed, "tile")
-            raise IllegalMoveError(f"{move} draws {drawn}, but the deal has {len(top)}")
-        after = before._engine.copy()
-        after.deal(top)
-        after.play(move._packed)
-        self._replace(before._engine, after)
-
     def _replace(self, before: Engine, after: Engine) -> None:
-        """Takes over, in one step, what was played in a copy."""
+        """Atomically adopt the moves that were played in a copy of the engine."""
         if not self._engine.replace(before, after):
-            raise IllegalMoveError("another thread has changed the game during this call")
+            raise IllegalMoveError("another thread changed the game during this call")
 
     def undo(self) -> Move:
-        """Take back the last move, and return it. A refill's tiles go back on top of the pile.
+        """Take back the last move and return it. Any tiles it drew go back on top of the pile.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -245,19 +237,19 @@ class Game(Visible):
         Place(5, 0, 0)
 
         Raises:
-            IllegalMoveError: The history is empty, or a player has resigned.
+            IllegalMoveError: There is no move to undo, or a player has resigned.
         """
         move = self._engine.undo()
         if move is None:
-            final = "a resignation is final"
+            final = "you cannot undo after a resignation"
             raise IllegalMoveError("there is no move to undo" if self.resigned is None else final)
         return move
 
     def resign(self, player: int) -> None:
-        """End the game with this player last, whether or not it is their turn.
+        """End the game with this player in last place, whether or not it is their turn.
 
-        It is final, and it is no move: :attr:`history`, :meth:`events` and :meth:`positions` stay
-        as they were, and no text that is given to :meth:`play` can do it.
+        Resigning cannot be undone, and it is not a move. It does not change :attr:`history`,
+        :meth:`events` or :meth:`positions`, and it cannot be done through :meth:`play`.
 
         >>> game = nl.Game()
         >>> game.resign(0)
@@ -265,20 +257,21 @@ class Game(Visible):
         (1, <Ending.RESIGNED: 'resigned'>)
 
         Raises:
-            IllegalMoveError: The game is over, or is solo.
+            IllegalMoveError: The game is already over, or is a solo game.
             SetupError: There is no such player.
         """
         refusal = self._engine.resign(checks.in_range("player", player, 0, self.num_players - 1))
         if refusal:
-            solo = "a solo game cannot be resigned"
+            solo = "you cannot resign a solo game"
             raise IllegalMoveError("the game is over" if refusal == Refusal.GAME_OVER else solo)
 
     def play_out(
-        self, bot: "Bot | str | Iterable[Bot | str]" = "random", *, seed: int | None = None
+        self, bot: Bot | str | Iterable[Bot | str] = "random", *, seed: int | None = None
     ) -> None:
-        """Play this game to its end, with history. For a built-in bot that is one engine call.
+        """Let bots play this game to the end. Built-in bots do so in a single engine call.
 
-        The pile is the true one, so a search plays out a copy from :meth:`determinize`.
+        The moves are added to the history. This uses the real pile, so a search should call it on a
+        copy from :meth:`determinize`.
 
         >>> rollout = nl.Game(seed=7).determinize(1)
         >>> rollout.play_out(["greedy", "random"], seed=1)
@@ -286,13 +279,13 @@ class Game(Visible):
         0
 
         Args:
-            bot: One bot for all seats, or one for each.
-            seed: For the bots. Without it, one is drawn from the operating system.
+            bot: One bot for all seats, or one for each seat.
+            seed: The seed for the bots' random choices. The default is a random seed.
 
         Raises:
-            SetupError: A name is no bot's, or the bots do not fill the seats.
-            IllegalMoveError: A bot played an illegal move. Like any error of a bot, it leaves the
-                game as it was.
+            SetupError: A bot's name is unknown, or the number of bots does not match the players.
+            IllegalMoveError: A bot played an illegal move. As with any error from a bot, the game
+                is left unchanged.
         """
         seated, seed = agents.for_seats(bot, self._engine.num_players), checks.seed_or_random(seed)
         if kinds := agents.kinds(seated, self._setup.backend):
@@ -304,9 +297,10 @@ class Game(Visible):
         self._replace(before, game._engine)
 
     def copy(self) -> Self:
-        """An independent copy, with the same pile, history and metadata.
+        """Return an independent copy, with the same pile, history and metadata.
 
-        It shares the attributes of a subclass, which ``copy.deepcopy`` copies.
+        A subclass's own attributes are shared with the copy. Use ``copy.deepcopy`` to copy those
+        too.
 
         >>> game = nl.Game(seed=7)
         >>> game.copy().play("5@0,0")
@@ -320,15 +314,16 @@ class Game(Visible):
         return game
 
     def _with_engine(self, engine: Engine) -> Self:
-        """A game of this class and set-up, with a subclass's attributes and no metadata."""
-        game = _new(type(self))  # As `_of` does, but a search copies at every node.
-        game._setup, game._engine, game._metadata, game._unknown = self._setup, engine, {}, _NONE
+        """Return a game with the same class, setup and subclass attributes, but no metadata."""
+        game = _new(type(self))  # `_of` is inlined, because a search copies at every node.
+        game._setup, game._engine = self._setup, engine
+        game._metadata, game._unknown = {}, _NO_FIELDS
         if type(self) is not Game:
             game.__setstate__(self.__getstate__())
         return game
 
     def _on(self, backend: str) -> Self:
-        """This game, or on another backend a copy of it."""
+        """Return this game if it uses that backend, and otherwise a copy that does."""
         if backend == self.backend:
             return self
         game, moved = self.copy(), Game.from_json(Game.to_json(self), backend=backend)
@@ -343,18 +338,18 @@ class Game(Visible):
         return super()._names_to_show(names)
 
     def position(self) -> Position:
-        """What the players can see now."""
+        """Return the current position: everything that the players can see."""
         return Position._of(self._setup, self._engine)
 
     def determinize(self, seed: int) -> Self:
-        """A copy with the same history, whose pile is the sorted unseen tiles shuffled by ``seed``.
+        """Return a copy with the same history, and the unseen tiles reshuffled with ``seed``.
 
-        Nothing in it depends on the true order of the pile, so a search may look ahead in it.
-        It has no metadata, and shares the attributes of a subclass.
+        Nothing in the copy depends on the real order of the pile, so a search can look ahead in it
+        without cheating. It has no metadata, and shares a subclass's own attributes.
 
         >>> game = nl.Game(seed=7)
-        >>> guess = game.determinize(1)
-        >>> guess.position() == game.position(), guess.seed
+        >>> sample = game.determinize(1)
+        >>> sample.position() == game.position(), sample.seed
         (True, None)
 
         Raises:
@@ -365,26 +360,26 @@ class Game(Visible):
         return self._with_engine(engine)
 
     def to_html(self, *, names: Iterable[str] | None = None) -> str:
-        """A self-contained page that steps through the game. It never shows the pile.
+        """Return a self-contained web page that replays the game. It never reveals the pile.
 
         Args:
-            names: As for :meth:`to_svg`.
+            names: A name for each player, as in :meth:`to_svg`.
 
         Raises:
-            SetupError: There is not one name for each player.
+            SetupError: The number of names does not match the number of players.
         """
         return self._replay_page("Nova Luna", names)
 
     def to_json(self) -> str:
-        """The whole game as versioned JSON. **It is a secret**, since it tells the pile.
+        """Return the game as versioned JSON. **Keep it secret**, because it reveals the pile.
 
         >>> game = nl.Game(seed=7)
         >>> nl.Game.from_json(game.to_json()).position() == game.position()
         True
 
         Raises:
-            TypeError: The metadata holds a value or a key that JSON does not have.
-            SetupError: The metadata holds NaN or infinity, or is past a :doc:`limit </formats>`.
+            TypeError: The metadata has a value or key that JSON cannot represent.
+            SetupError: The metadata contains NaN or infinity, or exceeds a :doc:`limit </formats>`.
         """
         from nova_luna._formats import records
 
@@ -409,12 +404,12 @@ class Game(Visible):
     def _of_pile(
         cls, setup: Setup, start: Position | None, pile: list[int], seed: int | None
     ) -> Self:
-        """A stored game before its first move. `pile` has the tiles that `start` does not show."""
+        """Rebuild a stored game before its first move. `pile` has the tiles not in `start`."""
         if start is None:
             players, discs, deck, backend, handicap = setup
-            # The `__init__` of a subclass need not know of handicaps that it never uses.
-            more: dict[str, Any] = {"handicap": handicap} if any(handicap) else {}
-            game = cls(players, pile=pile, discs=discs, deck=deck, backend=backend, **more)
+            game = cls(
+                players, pile=pile, discs=discs, deck=deck, handicap=handicap, backend=backend
+            )
         else:
             game = cls.from_position(start, backend=setup.backend)
             game._engine.deal(top_of_pile("pile", pile, setup.deck, game._unseen_ids()))
@@ -423,11 +418,11 @@ class Game(Visible):
 
     @classmethod
     def from_json(cls, text: str | bytes, *, backend: str | None = None) -> Self:
-        """Read what :meth:`to_json` wrote on either backend, and replay and check every move.
+        """Read a game written by :meth:`to_json` on either backend, and check every move.
 
         Raises:
-            FormatError: The text is mangled, holds an illegal move, is over 1 MB, or comes from
-                a newer release.
+            FormatError: The text is invalid, contains an illegal move, is larger than 1 MB, or is
+                from a newer release.
         """
         from nova_luna._formats import document, records
 
@@ -451,7 +446,9 @@ class Game(Visible):
         return game
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write :meth:`to_json` to a file. A full disk or a crash leaves the old file whole.
+        """Write :meth:`to_json` to a file.
+
+        If the disk is full or the program crashes, an existing file is left intact.
 
         >>> nl.Game(seed=7).save("game.json")
         >>> nl.Game.load("game.json").seed
@@ -459,7 +456,7 @@ class Game(Visible):
 
         Raises:
             OSError: The file cannot be written, or is read-only.
-            TypeError, SetupError: As for :meth:`to_json`. No file is touched.
+            TypeError, SetupError: See :meth:`to_json`. No file is changed.
         """
         from nova_luna._formats import files
 
@@ -467,10 +464,10 @@ class Game(Visible):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, backend: str | None = None) -> Self:
-        """Read a file that :meth:`save` wrote.
+        """Read a file written by :meth:`save`.
 
         Raises:
-            FormatError: As for :meth:`from_json`. The message names the file.
+            FormatError: See :meth:`from_json`. The message includes the file name.
             OSError: The file cannot be opened.
         """
         from nova_luna._formats import document, files
@@ -486,13 +483,13 @@ class Game(Visible):
         return f"<Game: {status(engine)}, after {counted(len(engine.history()), 'move')}>"
 
     def __getstate__(self) -> Any:
-        """A subclass's own attributes: those in its dict, and those in its slots."""
+        """Return a subclass's own attributes, from both its dict and its slots."""
         attributes, slots = cast(tuple[Any, dict[str, Any]], object.__getstate__(self))
         ours = (*Visible.__slots__, *Game.__slots__)
         return attributes, {name: value for name, value in slots.items() if name not in ours}
 
     def __setstate__(self, state: Any) -> None:
-        """Takes what Python takes by default: a dict, or a pair of one and the slots."""
+        """Accept Python's default forms of state: a dict, or a dict paired with slot values."""
         attributes, slots = state if isinstance(state, tuple) else (state, {})
         if attributes:
             vars(self).update(attributes)
@@ -505,8 +502,8 @@ class Game(Visible):
         return *recipe("Game._load", type(self), Game.to_json(self)), self.__getstate__()
 
     @staticmethod
-    def _load(subclass: type["Game"], text: str) -> "Game":
-        """Stored pickles call this by name, with these arguments."""
+    def _load(subclass: type[Game], text: str) -> Game:
+        """Unpickle a subclass. Stored pickles rely on this name and these arguments."""
         plain = Game.from_json(text)
         game = subclass._of(plain._setup, plain._engine)
         game._metadata, game._unknown = plain._metadata, plain._unknown
@@ -517,7 +514,8 @@ class Game(Visible):
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         game = memo[id(self)] = self._of(self._setup, self._engine.copy())
-        game._metadata, game._unknown = copy.deepcopy(self._metadata, memo), self._unknown
+        game._metadata = copy.deepcopy(self._metadata, memo)
+        game._unknown = self._unknown
         if type(self) is not Game:
             game.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         return game
@@ -527,7 +525,7 @@ Bot: TypeAlias = Callable[[Game, random.Random], Move | str]
 
 
 def perft(game: Game, depth: int) -> int:
-    """Count the sequences of exactly ``depth`` legal moves from a game, with its pile as it lies.
+    """Count the sequences of exactly ``depth`` legal moves from a game, using its real pile.
 
     >>> nl.perft(nl.Game(seed=0), 4)
     1368

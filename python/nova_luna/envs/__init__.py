@@ -1,4 +1,4 @@
-"""Adapters for PettingZoo, Gymnasium and OpenSpiel. Each needs the extra of its name.
+"""Adapters for PettingZoo, Gymnasium and OpenSpiel. Each needs the extra with the same name.
 
 Importing this package registers ``NovaLuna-v0`` with Gymnasium.
 """
@@ -8,6 +8,7 @@ from importlib import import_module as _import_module
 from importlib.util import find_spec as _find_spec
 
 from nova_luna._game.setup import SetupArgs as _SetupArgs
+from nova_luna._game.setup import takes_setup as _takes_setup
 from nova_luna.envs._common import missing as _missing
 
 if _typing.TYPE_CHECKING:
@@ -18,10 +19,14 @@ else:
 __all__ = ["pettingzoo_env"]
 
 
+@_takes_setup
 def pettingzoo_env(
     num_players: int = 2, *, render_mode: str | None = None, **setup: _typing.Unpack[_SetupArgs]
 ) -> _AEC:
-    """A PettingZoo AEC environment. ``setup`` is as for :class:`~nova_luna.Game`.
+    """Create a PettingZoo AEC environment.
+
+    ``discs``, ``first_game``, ``deck``, ``backend`` and ``handicap`` work as in
+    :class:`~nova_luna.Game`.
 
     >>> env = nl.envs.pettingzoo_env(num_players=3)
     >>> env.reset(seed=7)
@@ -38,7 +43,7 @@ def pettingzoo_env(
 
 
 def _blank(kind: str) -> object:
-    """An env that waits for its state. Stored pickles call this by name."""
+    """Create an uninitialized env for unpickling. Stored pickles rely on this name."""
     classes = {
         "gymnasium": "NovaLunaEnv",
         "vector": "NovaLunaVectorEnv",
@@ -51,7 +56,7 @@ def _register() -> None:
     try:
         import gymnasium
     except ImportError as error:
-        # OpenSpiel is the one adapter that works without Gymnasium.
+        # OpenSpiel is the only adapter that works without Gymnasium.
         if _find_spec("pyspiel") is None:
             raise _missing("gymnasium", "pettingzoo", "openspiel") from error
     else:

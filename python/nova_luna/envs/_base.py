@@ -1,4 +1,4 @@
-"""What the envs of Gymnasium and PettingZoo share: a set-up, spaces, render modes and pickles."""
+"""The base of the Gymnasium and PettingZoo envs: setup, spaces, rendering and pickling."""
 
 import io
 import tempfile
@@ -21,16 +21,16 @@ Observation = NDArray[np.float32]
 
 _RENDER_MODES = ["ansi", "human", "rgb_array"]
 METADATA = {"render_modes": _RENDER_MODES, "render_fps": 1}
-#: A picture grows with the game, but the frames of a video must all have one size.
+#: The picture grows during a game, but all frames of a video must be the same size.
 _WIDTH, _HEIGHT = 1280, 720
 
 
 class Base:
-    #: What pickles call the class, and the key under which they hold each private attribute.
+    #: The class's name in pickles, and a map from each pickled key to its private attribute.
     _KIND: ClassVar[str]
     _KEYS: ClassVar[dict[str, str]] = {}
 
-    # These cannot be assigned, since the next deal would not follow them.
+    # These are read-only, because assigning them would have no effect on the next game.
     num_players = property(attrgetter("_setup.num_players"))
     discs = property(attrgetter("_setup.discs"))
     handicap = property(attrgetter("_setup.handicap"))
@@ -46,7 +46,7 @@ class Base:
         self._space_names = list(spaces)
 
     def _new_spaces(self) -> dict[str, Any]:
-        """The attributes that hold spaces."""
+        """Build the spaces, keyed by attribute name."""
         size = len(self._setup.deck)
         return {
             "observation_space": Box(-127, 127, (observation_size(size),), self._dtype.type),
@@ -54,7 +54,7 @@ class Base:
         }
 
     def _spaces(self) -> list[Space[Any]]:
-        """Each space with a random state of its own. Stored pickles rely on their order."""
+        """List the spaces that have their own random state. Stored pickles rely on the order."""
         raise NotImplementedError
 
     def _draw(self, game: Game) -> Any:
@@ -66,10 +66,10 @@ class Base:
         return str(game) if mode == "ansi" else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Spaces are built anew, and a new game stands for the set-up.
+        """Store the setup as a new game, and leave the spaces to be rebuilt on loading.
 
-        A space that was neither seeded nor sampled has no random state yet, and each of its copies
-        draws its own.
+        A space that was never seeded or sampled has no random state yet, so each copy of it gets
+        its own.
         """
         built = {"_setup", "_dtype", "_space_names", *self._space_names}
         rest = {name: value for name, value in vars(self).items() if name not in built}
@@ -83,7 +83,7 @@ class Base:
                 if space._np_random is not None
             },
             **{key: rest.pop(name) for key, name in self._KEYS.items()},
-            # Those of Gymnasium or PettingZoo, and the user's own.
+            # The attributes that Gymnasium, PettingZoo or the user added.
             "attributes": rest,
         }
         if "_KIND" not in vars(type(self)):
@@ -94,7 +94,10 @@ class Base:
         if "_learner" in state or "_setup" in state:
             state = _learner.upgraded(state)
         vars(self).update(state["attributes"])
-        vars(self).update({name: state[key] for key, name in self._KEYS.items()})
+        for key, name in self._KEYS.items():
+            # Ray and Dask unpickle arrays as read-only views, but `step` writes to them.
+            value = state[key]
+            vars(self)[name] = value.copy() if isinstance(value, np.ndarray) else value
         self._set_up(state["setup"]._setup, state["render_mode"], state["dtype"])
         for index, random_state in state["random_states"].items():
             self._spaces()[index].np_random.bit_generator.state = random_state
@@ -107,15 +110,15 @@ def _checked_mode(mode: str | None) -> str | None:
 
 
 def frame(svg: str) -> NDArray[np.uint8]:
-    """The picture, fitted into the middle of a frame of its own background color."""
-    # Stable-Baselines3 asks for `rgb_array` unbidden, so only a frame may need the extra.
+    """Render the SVG, centered in a fixed-size frame that has the same background color."""
+    # Import late: Stable-Baselines3 sets `rgb_array` by default, even if it never renders.
     try:
         import resvg_py
         from PIL import Image, ImageFont
     except ImportError as error:
         raise _common.missing("render") from error
 
-    # resvg drops text for which it finds no font, so it gets the one that comes with Pillow.
+    # resvg drops text if it finds no font, so give it the font that ships with Pillow.
     font = ImageFont.load_default(size=10)
     assert isinstance(font, ImageFont.FreeTypeFont)
     with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,6 @@
-"""What makes an episode in every adapter: its seed, its start and its reward.
+"""The seeds, starting positions and rewards of episodes, shared by all adapters.
 
-Users rely on the deals and seats that follow a seed, so those never change.
+Users rely on a seed giving the same deals and seats, so those must never change.
 """
 
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from nova_luna._values import checks
 
 #: A solo game's reward is minus its score, divided by this.
 SCORE_SCALE = 100
-#: Gymnasium's `np_random_seed`, once the user has set `np_random`.
+#: The value of Gymnasium's `np_random_seed` after the user has assigned `np_random`.
 SET_BY_USER = -1
 _EPISODE_STREAM = 0xE915E915E915E915
 
@@ -26,13 +26,13 @@ Seed = TypeVar("Seed", int, NDArray[np.uint64])
 
 
 def missing(*extras: str) -> ImportError:
-    # Double quotes are the ones that every shell knows, Windows' cmd too.
+    # Double quotes work in every shell, including cmd on Windows.
     installs = " or ".join(f'"nova_luna[{extra}]"' for extra in extras)
     return ImportError(f"this needs an optional extra: pip install {installs}")
 
 
 def checked_seed(seed: object) -> int:
-    """A seed for Gymnasium, which has no upper limit: those that it draws itself have 128 bits."""
+    """Check a Gymnasium seed. There is no upper limit, since Gymnasium's own have 128 bits."""
     number = checks.integer("seed", seed)
     if number < 0:
         raise SetupError(f"seed must be 0 or more, not {checks.shown(number)}")
@@ -40,7 +40,7 @@ def checked_seed(seed: object) -> int:
 
 
 def first_seed(seed: int) -> int:
-    """The seed of the game that `reset(seed=seed)` deals."""
+    """Return the seed of the game that `reset(seed=seed)` starts."""
     if seed <= checks.MAX_SEED:
         return seed
     return int.from_bytes(blake2b(hex(seed).encode(), digest_size=8).digest())
@@ -55,13 +55,13 @@ def _draw(seed: Any, index: int) -> Any:
 
 
 def next_seed(seed: Seed) -> Seed:
-    """The seed of the episode after the one with this seed."""
+    """Return the seed of the episode that follows the one with this seed."""
     following: Seed = _draw(seed, 0)
     return following
 
 
 def drawn_seat(seed: Seed, start: Position | None, num_players: int) -> Seed | int:
-    """The seat of a learner that has no fixed one, in the episode with this seed."""
+    """Choose the learner's seat for the episode with this seed, when no seat is fixed."""
     if start is not None:
         return start.current_player
     # `rng.below` needs 128 bits, which numpy lacks.
@@ -70,7 +70,7 @@ def drawn_seat(seed: Seed, start: Position | None, num_players: int) -> Seed | i
 
 
 def start_of(options: Mapping[str, Any] | None, setup: Setup) -> Position | None:
-    """The position that the options of a reset ask for. It must fit the env's agents and spaces."""
+    """Return the position in a reset's options, after checking that it fits the env."""
     given = (options or {}).get("position")
     if given is None:
         return None
@@ -78,10 +78,10 @@ def start_of(options: Mapping[str, Any] | None, setup: Setup) -> Position | None
     if position.num_players != setup.num_players:
         raise SetupError(
             f"the position has num_players={position.num_players}, "
-            f"and the environment has num_players={setup.num_players}"
+            f"but the environment has num_players={setup.num_players}"
         )
     if position.deck != setup.deck:
-        raise SetupError("the position has another deck than the environment")
+        raise SetupError("the position uses a different deck from the environment")
     if position.is_over:
         raise SetupError("an episode cannot start from a position in which the game is over")
     return position
@@ -94,14 +94,14 @@ def new_game(setup: Setup, seed: int = 0, start: Position | None = None) -> Game
 
 
 def reward(game: Game, player: int) -> float:
-    """0 until the end. Then 1 for the winner and -1 for the others, or minus the scaled score."""
+    """Return 0 until the end, and then 1 for a win, -1 for a loss, or the scaled solo score."""
     if game.score is not None:
         return -game.score / SCORE_SCALE
     return 0.0 if game.winner is None else 1.0 if game.winner == player else -1.0
 
 
 def worst_reward(setup: Setup) -> float:
-    """A reward that no legal play falls below."""
+    """Return a lower bound on the reward that legal play can earn."""
     if setup.num_players > 1:
         return -1.0
     return -backends.compiled(setup.deck, setup.backend).worst_score() / SCORE_SCALE

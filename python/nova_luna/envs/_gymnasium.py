@@ -1,5 +1,6 @@
 """``NovaLuna-v0``: one learner against bots, or solo. Stored specs name this module and class."""
 
+from operator import attrgetter
 from typing import Any, Unpack
 
 import gymnasium
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from nova_luna import IllegalMoveError, SetupError, encoding
 from nova_luna._game import agents, referee
-from nova_luna._game.setup import Setup, SetupArgs
+from nova_luna._game.setup import Setup, SetupArgs, takes_setup
 from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common
@@ -28,6 +29,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         "next_opponent": "_next_opponent",
     }
 
+    @takes_setup
     def __init__(
         self,
         num_players: int = 2,
@@ -36,31 +38,26 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         render_mode: str | None = None,
         **setup: Unpack[SetupArgs],
     ) -> None:
-        self._set_up(learners_setup(num_players, setup), render_mode)
-        self.opponent, self.seat = opponent, seat
+        self._set_up(checked_setup(num_players, setup), render_mode)
+        self.set_opponent(opponent)
+        self.set_seat(seat)
         self._opponent, self._seat = opponent, self._fixed_seat or 0
         self._seed, self._was_reset = _common.first_seed(self.np_random_seed), False
-        self.game = _common.new_game(seated(self._setup, self._seat), self._seed)
-        #: Whether a step has told that the game is over.
+        self.game = _common.new_game(setup_for_seat(self._setup, self._seat), self._seed)
+        #: Whether `step` has already reported that the game is over.
         self._ended = False
 
-    @property
-    def opponent(self) -> Bot | str:
-        """The bot in all other seats. A new one plays from the next reset on."""
-        return self._next_opponent
-
-    @opponent.setter
-    def opponent(self, bot: Bot | str) -> None:
+    def set_opponent(self, bot: Bot | str) -> None:
+        """Choose the bot for all other seats, starting with the next episode."""
         self._next_opponent = agents.resolve(bot).bot
 
-    @property
-    def seat(self) -> int:
-        """The learner's seat in this episode. A new one, or None, holds from the next reset on."""
-        return self._seat
-
-    @seat.setter
-    def seat(self, seat: int | None) -> None:
+    def set_seat(self, seat: int | None) -> None:
+        """Choose the learner's seat, or None for a random one, starting with the next episode."""
         self._fixed_seat = checked_seat(seat, self._setup)
+
+    # The setters are what `set_attr` reaches in Gymnasium's vector envs.
+    opponent = property(attrgetter("_next_opponent"), set_opponent, doc="The chosen opponent.")
+    seat = property(attrgetter("_seat"), set_seat, doc="The learner's seat in this episode.")
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -72,10 +69,10 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         self._seed = self._next_seed() if seed is None else _common.first_seed(seed)
         drawn = _common.drawn_seat(self._seed, start, self._setup.num_players)
         self._seat = drawn if self._fixed_seat is None else self._fixed_seat
-        self.game = _common.new_game(seated(self._setup, self._seat), self._seed, start)
+        self.game = _common.new_game(setup_for_seat(self._setup, self._seat), self._seed, start)
         self._opponent, self._was_reset, self._ended = self._next_opponent, True, False
         self._play_opponents()
-        return self._show()
+        return self._observe()
 
     def _next_seed(self) -> int:
         if self.np_random_seed == _common.SET_BY_USER:
@@ -84,7 +81,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         try:
-            # A game that ended between two steps has only its reward left to give.
+            # If the game ended outside `step`, ignore the action and just report the reward.
             if self._ended or not self.game.is_over:
                 self.game.play(encoding.decode(self.game, action))
         except IllegalMoveError:
@@ -93,7 +90,7 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
             self._play_opponents()
             reward, is_illegal = _common.reward(self.game, self._seat), False
         self._ended = self.game.is_over
-        observation, info = self._show()
+        observation, info = self._observe()
         # TorchRL needs a numpy value, and `SyncVectorEnv` would stack `np.bool_` as objects.
         info["illegal_action"] = np.array(is_illegal)
         return observation, reward, self._ended or is_illegal, False, info
@@ -103,14 +100,14 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         while not game.is_over and game.current_player != self._seat:
             game.play(referee.ask(agent, game, seed, len(game.history), f"seed {seed}"))
 
-    def _show(self) -> tuple[Observation, dict[str, Any]]:
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks().view(np.int8)}
         return encoding.observe(self.game, self._seat).astype(self._dtype), info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return usable(encoding.action_mask(self.game), self.game.is_over)
+        return nonempty_masks(encoding.action_mask(self.game), self.game.is_over)
 
     def render(self) -> Any:
         return self._draw(self.game)
@@ -119,15 +116,17 @@ class NovaLunaEnv(Base, gymnasium.Env[Observation, np.int64]):
         return [self.observation_space, self.action_space]
 
 
-def learners_setup(num_players: int, arguments: SetupArgs) -> Setup:
+def checked_setup(num_players: int, arguments: SetupArgs) -> Setup:
     setup = Setup.of(num_players, **arguments)
     if len(setup.deck) < setup.num_players:
-        raise SetupError("with fewer tiles than players, a learner might never move")
+        raise SetupError(
+            "the deck needs at least one tile per player, so that the learner can move"
+        )
     return setup
 
 
-def seated(setup: Setup, seat: int) -> Setup:
-    """The first handicap goes to the learner, and the others to the next seats in a circle."""
+def setup_for_seat(setup: Setup, seat: int) -> Setup:
+    """Rotate the handicaps so that the learner gets the first, and the next seats get the rest."""
     return setup._replace(handicap=setup.handicap[-seat:] + setup.handicap[:-seat])
 
 
@@ -135,7 +134,9 @@ def checked_seat(seat: int | None, setup: Setup) -> int | None:
     return None if seat is None else checks.in_range("seat", seat, 0, setup.num_players - 1)
 
 
-def usable(masks: NDArray[np.bool_], is_over: NDArray[np.bool_] | bool) -> NDArray[np.bool_]:
-    """Allows action 0 in a finished game, since a softmax over no action at all is NaN."""
+def nonempty_masks(
+    masks: NDArray[np.bool_], is_over: NDArray[np.bool_] | bool
+) -> NDArray[np.bool_]:
+    """Allow action 0 in a finished game, because a softmax over no actions gives NaN."""
     masks[..., 0] |= is_over
     return masks

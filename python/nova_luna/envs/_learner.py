@@ -1,4 +1,4 @@
-"""Opens the pickles of release 0.1.0, which name this module and those of the three envs."""
+"""Converts env pickles of format version 1. They name this module, so it must not move."""
 
 from typing import Any
 
@@ -8,14 +8,14 @@ from nova_luna import Game
 
 
 class Learner:
-    """The settings of a Gymnasium env in such a pickle."""
+    """A placeholder for the settings of a Gymnasium env in a version 1 pickle."""
 
 
 def upgraded(old: dict[str, Any]) -> dict[str, Any]:
-    """The state that a pickle has today, from an env's attributes in that release."""
+    """Convert an env's attributes in a version 1 pickle to the current form of its state."""
     rest = dict(old)
     state = {
-        # Wrappers in the same pickle have spaces and buffers of this type.
+        # Any wrappers in the same pickle have spaces and buffers with this dtype.
         "dtype": "int8",
         "render_mode": rest.pop("render_mode"),
         "random_states": rest.pop("_random_states", {}),

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from nova_luna import Batch, IllegalMoveError, Position, SetupError
 from nova_luna._game import agents
-from nova_luna._game.setup import SetupArgs
+from nova_luna._game.setup import SetupArgs, takes_setup
 from nova_luna._values import checks
 from nova_luna.bots import Bot
 from nova_luna.envs import _common
 from nova_luna.envs._base import METADATA, Base, Observation
-from nova_luna.envs._gymnasium import checked_seat, learners_setup, seated, usable
+from nova_luna.envs._gymnasium import checked_seat, checked_setup, nonempty_masks, setup_for_seat
 
 Flags = NDArray[np.bool_]
 Seeds = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
@@ -43,6 +43,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
 
     max_episode_steps = property(attrgetter("_max_steps"))
 
+    @takes_setup
     def __init__(
         self,
         num_envs: int = 1,
@@ -57,7 +58,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
     ) -> None:
         self._batch = Batch(num_envs, num_players=num_players, **setup)
         size = self.num_envs = len(self._batch)
-        self._set_up(learners_setup(num_players, setup), render_mode)
+        self._set_up(checked_setup(num_players, setup), render_mode)
         self.metadata = {**self.metadata, "autoreset_mode": _checked_mode(autoreset_mode)}
         self._max_steps = _checked_limit(max_episode_steps)
         first = _common.checked_seed(self.np_random_seed)
@@ -65,15 +66,15 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         #: The seed of each row's next episode, unless the user gives one or sets `np_random`.
         self._next_seeds = np.array(seeds, np.uint64)
         self._seats, self._steps = np.zeros(size, np.int64), np.zeros(size, np.int64)
-        self.seat = seat
-        #: Each row's opponent in this episode and in the next, as an index of `_bots`.
+        self.set_seat(seat)
+        #: Each row's opponent in this episode and in the next, as an index into `_bots`.
         self._opponents, self._next_opponents = np.zeros(size, np.int64), np.zeros(size, np.int64)
         self._bots = [agents.resolve(opponent).bot]
-        #: The rows whose episode has ended, and which wait for a reset.
+        #: The rows whose episode has ended, and that are waiting for a reset.
         self._ended = np.zeros(size, np.bool_)
         #: The rows whose opponents ended the game before the learner's first move.
         self._ended_in_reset = np.zeros(size, np.bool_)
-        #: The rows that began from a position.
+        #: The rows that started from a position.
         self._has_start = np.zeros(size, np.bool_)
 
     def _new_spaces(self) -> dict[str, Any]:
@@ -89,31 +90,39 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
     def autoreset_mode(self) -> AutoresetMode:
         return AutoresetMode(self.metadata["autoreset_mode"])
 
-    @property
-    def opponent(self) -> tuple[Bot | str, ...]:
-        """Each row's bot. A new one plays from that row's next reset on."""
-        return tuple(self._bots[index] for index in self._next_opponents)
-
-    @opponent.setter
-    def opponent(self, bots: Bot | str | Sequence[Bot | str]) -> None:
+    def set_opponent(self, bots: Bot | str | Sequence[Bot | str]) -> None:
+        """Choose one bot for all rows, or one per row, starting with each row's next episode."""
         chosen = [agents.resolve(bot).bot for bot in self._for_each_row("opponents", bots)]
         both = [self._bots[index] for index in self._opponents] + chosen
         _, firsts, indices = np.unique(list(map(id, both)), return_index=True, return_inverse=True)
         self._bots = [both[first] for first in firsts]
         self._opponents, self._next_opponents = np.split(indices, 2)
 
-    @property
-    def seat(self) -> tuple[int, ...]:
-        """The learner's seat in each row. A new one, or None, holds from the next reset on."""
-        return tuple(self._seats.tolist())
-
-    @seat.setter
-    def seat(self, seats: int | Sequence[int | None] | None) -> None:
+    def set_seat(self, seats: int | Sequence[int | None] | None) -> None:
+        """Choose one seat for all rows, or one per row, starting with each row's next episode."""
         chosen = [checked_seat(seat, self._setup) for seat in self._for_each_row("seats", seats)]
         self._fixed_seats = np.array([-1 if seat is None else seat for seat in chosen])
 
+    opponent = property(
+        lambda self: tuple(self._bots[index] for index in self._next_opponents),
+        set_opponent,
+        doc="The chosen opponent for each row.",
+    )
+    seat = property(
+        lambda self: tuple(self._seats.tolist()), set_seat, doc="The learner's seat in each row."
+    )
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Call a method of the single env for every row, as `SyncVectorEnv` does."""
+        if not callable(getattr(self, name)):
+            return self.get_attr(name)
+        if name not in ("set_opponent", "set_seat", "action_masks", "render"):
+            raise AttributeError(f"{name}() cannot be called for each row; call it directly")
+        result = getattr(self, name)(*args, **kwargs)
+        return (None,) * self.num_envs if result is None else tuple(result)
+
     def set_attr(self, name: str, values: Any) -> None:
-        """As in `SyncVectorEnv`, `values` is one value for all rows, or a list of one for each."""
+        """Set one value for all rows, or one per row from a list, as `SyncVectorEnv` does."""
         if name not in ("opponent", "seat", "render_mode"):
             raise AttributeError(f"only opponent, seat and render_mode can be set, not {name!r}")
         setattr(self, name, values)
@@ -126,13 +135,13 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         if not _is_list(values):
             return [values] * self.num_envs
         if len(values) != self.num_envs:
-            raise SetupError(f"there must be {self.num_envs} {name}, not {len(values)}")
+            raise SetupError(f"expected {self.num_envs} {name}, one per row, but got {len(values)}")
         return list(values)
 
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Row i gets `seed + i`. `options["reset_mask"]` picks rows, as in `SyncVectorEnv`."""
+        """Reset row i with `seed + i`. `options["reset_mask"]` selects the rows to reset."""
         given, start = self._given_seeds(seed), _common.start_of(options, self._setup)
         which = np.zeros(self.num_envs, np.bool_)
         which[self._batch._rows((options or {}).get("reset_mask"))] = True
@@ -146,8 +155,8 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         self._ended_in_reset[which] = self._batch.is_over[which]
         masks = self.action_masks()
         masks[~which] = False
-        info = _entry("action_mask", masks.view(np.int8), which)
-        return self._show(self._batch, self._seats), info
+        info = _info_entry("action_mask", masks.view(np.int8), which)
+        return self._observe(self._batch, self._seats), info
 
     def _given_seeds(self, seed: Seeds) -> dict[int, int]:
         if seed is not None and not _is_list(seed):
@@ -157,7 +166,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         return {row: _common.checked_seed(each) for row, each in listed if each is not None}
 
     def _begin(self, which: Flags, start: Position | None = None) -> None:
-        """Starts an episode in these rows. Their opponents have yet to move."""
+        """Start a new episode in these rows, without letting the opponents move yet."""
         rows, setup = which.nonzero()[0], self._setup
         if self.np_random_seed == _common.SET_BY_USER:
             self._next_seeds[rows] = _common.drawn_seeds(self.np_random, len(rows))
@@ -165,12 +174,15 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
         fixed, drawn = self._fixed_seats[rows], _common.drawn_seat(seeds, start, setup.num_players)
         seats = np.where(fixed < 0, drawn, fixed).astype(np.int64)
         if start is None:
-            # A row is dealt anew with its own discs and handicap, so it may first need other ones.
+            # A batch resets a row with the row's own discs and handicap, so correct those first.
             is_stale = self._has_start[rows]
             if any(setup.handicap):
                 is_stale |= seats != self._seats[rows]
             if is_stale.any():
-                games = [_common.new_game(seated(setup, seat)) for seat in range(setup.num_players)]
+                games = [
+                    _common.new_game(setup_for_seat(setup, seat))
+                    for seat in range(setup.num_players)
+                ]
                 self._batch.put(rows[is_stale], Batch.from_games(games).take(seats[is_stale]))
             self._batch.reset(rows, seeds=seeds)
         elif len(rows):
@@ -193,7 +205,7 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
                 f"row {self._ended.argmax()}: the episode has ended, and autoreset is disabled; "
                 'call reset(options={"reset_mask": ...})'
             )
-        # A row that has ended may take its action too, since it is dealt anew right away.
+        # Stepping a row whose episode has ended is harmless, because it is reset right afterward.
         is_illegal = is_playing & ~batch._step_legal(actions) & ~self._ended_in_reset
         self._ended_in_reset[:] = False
         self._steps += 1
@@ -213,34 +225,38 @@ class NovaLunaVectorEnv(Base, VectorEnv[Any, Any, Any]):
             self._begin(self._ended)
             self._play_opponents()
         masks, everywhere = self.action_masks().view(np.int8), np.ones(self.num_envs, np.bool_)
-        info |= _entry("action_mask", masks, everywhere)
-        info |= _entry("illegal_action", is_illegal & is_playing, is_playing)
-        return self._show(batch, self._seats), rewards, terminated, truncated, info
+        info |= _info_entry("action_mask", masks, everywhere)
+        info |= _info_entry("illegal_action", is_illegal & is_playing, is_playing)
+        return self._observe(batch, self._seats), rewards, terminated, truncated, info
 
     def _outcomes(self) -> NDArray[np.float64]:
-        """The reward of each row, for those that are over."""
+        """Return each row's final reward. It is only meaningful for finished games."""
         if (score := self._batch.score) is not None:
             return -score / _common.SCORE_SCALE
         return np.where(self._batch.winner == self._seats, 1.0, -1.0)
 
     def _final_info(self, is_illegal: Flags) -> dict[str, Any]:
-        """The last observation and info of the rows that have ended."""
+        """Return the last observation and info of the rows whose episodes have ended."""
         ended, rows = self._ended, self._ended.nonzero()[0]
         final, observations = self._batch.take(rows), np.full(self.num_envs, None, object)
-        for row, observation in zip(rows, self._show(final, self._seats[rows]), strict=True):
+        for row, observation in zip(rows, self._observe(final, self._seats[rows]), strict=True):
             observations[row] = observation
         masks = np.zeros((self.num_envs, final.num_actions), np.int8)
-        masks[rows] = usable(final.action_mask(), final.is_over)
-        info = _entry("action_mask", masks, ended) | _entry("illegal_action", is_illegal, ended)
-        return _entry("final_obs", observations, ended) | _entry("final_info", info, ended)
+        masks[rows] = nonempty_masks(final.action_mask(), final.is_over)
+        info = _info_entry("action_mask", masks, ended) | _info_entry(
+            "illegal_action", is_illegal, ended
+        )
+        return _info_entry("final_obs", observations, ended) | _info_entry(
+            "final_info", info, ended
+        )
 
-    def _show(self, batch: Batch, seats: NDArray[np.int64]) -> Observation:
+    def _observe(self, batch: Batch, seats: NDArray[np.int64]) -> Observation:
         if self.render_mode == "human":
             self._render(batch)
         return batch.observe(seats).astype(self._dtype, copy=False)
 
     def action_masks(self) -> Flags:
-        return usable(self._batch.action_mask(), self._batch.is_over)
+        return nonempty_masks(self._batch.action_mask(), self._batch.is_over)
 
     def render(self) -> tuple[Any, ...] | None:
         return None if self.render_mode is None else self._render(self._batch)
@@ -253,8 +269,8 @@ def _is_list(values: object) -> bool:
     return isinstance(values, Sequence | np.ndarray) and not isinstance(values, str)
 
 
-def _entry(key: str, values: Any, which: Flags) -> dict[str, Any]:
-    """Gymnasium pairs each key of an info with the rows that have it, and omits it without any."""
+def _info_entry(key: str, values: Any, which: Flags) -> dict[str, Any]:
+    """Pair an info key with a mask of the rows that have it. Omit it if no row does."""
     return {key: values, f"_{key}": which.copy()} if which.any() else {}
 
 
@@ -269,6 +285,6 @@ def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:
 
 
 def _checked_limit(steps: int | None) -> int:
-    """As in `gymnasium.make`, both None and -1 mean no limit."""
+    """Check `max_episode_steps`. As in `gymnasium.make`, both None and -1 mean no limit."""
     most = 2**63 - 1
     return most if steps in (None, -1) else checks.in_range("max_episode_steps", steps, 1, most)

@@ -58,7 +58,7 @@ class _SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=_common.worst_reward(Setup.of(1)) if is_solo else -1 / (players - 1),
             max_utility=0.0 if is_solo else 1.0,
             utility_sum=None if is_solo else 0.0,
-            # Every tile is taken once, and a refill by choice draws at least nine but for the last.
+            # One move per tile, plus the refills. All but the last draw nine or more tiles.
             max_game_length=len(_IDS) + len(_IDS) // 9,
         )
         super().__init__(_game_type(is_solo), info, params or {})
@@ -78,7 +78,7 @@ class _SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class _SpielState(pyspiel.State):  # type: ignore[misc]
-    """Serialized states hold these attributes. A move that draws tiles waits for chance."""
+    """A move that draws tiles waits for chance nodes. Stored states use these attribute names."""
 
     def __init__(self, spiel_game: _SpielGame) -> None:
         super().__init__(spiel_game)
@@ -116,7 +116,7 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _draw(self, outcome: int) -> None:
         if outcome not in dict(self.chance_outcomes()):
-            raise IllegalMoveError(f"chance outcome {outcome} is no tile of the pile")
+            raise IllegalMoveError(f"chance outcome {outcome} is not a tile in the pile")
         self._drawn.append(_IDS[outcome])
         if len(self._drawn) < self._draws:
             return
@@ -150,7 +150,7 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """Nothing in the game is private, so an observer without the public part sees nothing."""
+    """The game has no private information, so an observer of only that sees nothing."""
 
     def __init__(self, is_public: bool, recalls: bool) -> None:
         self._is_public, self._recalls = is_public, recalls
