@@ -59,7 +59,7 @@ def test_the_whole_deck_can_complete_every_task():
     ("tiles", "seconds", "words"),
     [
         ([], 1, "1 to 128 tiles"),
-        ([DECK[1]] * 2, 1, "tile 1 is repeated"),
+        ([DECK[1]] * 2, 1, "tile 1 appears more than once"),
         *(([DECK[1]], seconds, "seconds must be above 0") for seconds in (0, -1, math.nan)),
     ],
 )

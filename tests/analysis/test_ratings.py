@@ -90,7 +90,7 @@ def test_a_move_rated_alone_has_about_its_value_among_all():
     [
         ([], nl.SetupError, "moves is empty"),
         (["5@0,0", "17@0,0"], nl.IllegalMoveError, "tile 17 is not on offer"),
-        ([nl.REFILL], nl.IllegalMoveError, "a refill needs"),
+        ([nl.REFILL], nl.IllegalMoveError, "you can only refill when"),
         (["five"], nl.FormatError, "five"),
         ("5@0,0", TypeError, "moves must be a list of moves"),
         (nl.REFILL, TypeError, "moves must be a list of moves"),

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import json
 import pickle
 import re
 import threading
@@ -25,6 +26,7 @@ from helpers import (
     played,
     wheel,
 )
+from nova_luna._render.svg import PINK
 
 NAMES = ["</script><!--$title", "<b onclick='x'>&amp;\"", "\x1b[2J\u202e\ud800Ben", "\u6708" * 9999]
 LABELS = [None, "inaccuracy", "mistake", "blunder"]
@@ -36,7 +38,7 @@ def reviewed(game, seed=0):
 
 
 def sample(players, moves=1000, **setup):
-    """Poor moves and refills among better ones."""
+    """A game with some poor moves and refills among better ones."""
     return played(nl.Game(players, seed=3, **setup), moves, nl.bots.Level(2))
 
 
@@ -147,7 +149,9 @@ def test_a_resigned_game_is_judged_as_an_unfinished_one():
     before, review = reviewed(game), reviewed(resigned(game, 0))
     assert (review.moves, review.chances.tolist()) == (before.moves, before.chances.tolist())
     assert review != before
-    assert str(review).startswith("Review of 12 moves, seed 0: Player 1 won by resignation\n")
+    assert str(review).startswith(
+        "Review of 12 moves, seed 0: Player 1 won after Player 0 resigned\n"
+    )
     pictures = [[picture for _, picture, _ in frames(r.to_html())] for r in (before, review)]
     assert pictures[0][:-1] == pictures[1][:-1]
 
@@ -211,10 +215,67 @@ def test_nor_does_the_way_to_a_position_count(players):
 
 
 @pytest.mark.rust
-def test_the_seed_repeats_it_on_both_backends_and_any_threads():
-    first = reviewed(sample(2, 12, backend="rust"), seed=None)
+def test_one_game_has_one_review_on_both_backends_and_any_threads():
+    first = nl.review(sample(2, 12, backend="rust"), search=nl.bots.Search(iterations=30))
     search = nl.bots.Search(iterations=30, workers=2)
-    assert nl.review(sample(2, 12, backend="python"), search=search, seed=first.seed) == first
+    assert nl.review(sample(2, 12, backend="python"), search=search, seed=None) == first
+    assert first == reviewed(sample(2, 12), seed=0) != reviewed(sample(2, 12), seed=1)
+
+
+@pytest.mark.rust
+def test_the_command_agrees_with_a_copy_over_a_made_up_pile_as_the_board_keeps_it(tmp_path):
+    game = nl.Game.from_position(sample(2, 8).position(), seed=1)
+    played(game, 4).save(tmp_path / "game.json")
+    copy = game.determinize(0)
+    copy.metadata["names"] = ["Ada", "Ben"]
+    printed = nl.Review.from_json(output("review", "game.json", "--json", cwd=tmp_path))
+    review = nl.review(copy)
+    assert any(event.drawn for event in game.events())
+    assert (printed.moves, printed.accuracy) == (review.moves, review.accuracy)
+
+
+@pytest.mark.rust
+@pytest.mark.parametrize("player", [0, 1])
+def test_every_form_mentions_a_resignation_even_in_a_decided_game(player):
+    game = last_disc()
+    game.undo()
+    game.metadata["names"] = ["Ada", "Ben"]
+    review, name = nl.review(resigned(game, player)), game.metadata["names"][player]
+    assert review.chances[-1].tolist() == [0, 1]
+    for form in str(review), review.to_svg(), review.to_svg(narrow=True), review.to_html():
+        assert f"{name} resigned" in form
+
+
+def before_a_refill():
+    """The wheel has only two tiles that cost 7, and nothing that either would complete."""
+    position = nl.Position([{(0, 0): 1}, {(0, 0): 2}], wheel(17, 34), 0)
+    return nl.Game.from_position(position, seed=0)
+
+
+@pytest.mark.rust
+def test_the_page_marks_a_refill_that_is_best_and_no_placement():
+    game = before_a_refill()
+    game.play("34@1,0")
+    review = nl.review(game)
+    page = review.to_html()
+    assert (review.moves[0].best, bool(review.moves[0].label)) == (nl.REFILL, True)
+    assert frames(page)[0][1] == game.positions()[0].to_svg()
+    marks = dict(re.findall(r'<svg data-on="(.*?)">(.*?)</svg>', page))
+    assert marks.keys() == {"wheel", "1,0"}
+    assert ("better: refill" in marks["wheel"], "played" in marks["1,0"]) == (True, True)
+    assert (PINK in marks["wheel"], PINK in marks["1,0"]) == (True, False)
+
+
+def test_no_form_says_that_a_move_or_a_draw_is_worth_0_percent(backend):
+    fields = json.loads((DATA / "stored" / "review-v1.json").read_text())
+    for move in fields["moves"]:
+        move["loss"] = min(move["loss"], 0.004)
+    for draw in fields["draws"]:
+        draw["luck"] = [0.004, -0.004]
+    review = nl.Review.from_json(json.dumps(fields))
+    page = review.to_html()
+    assert "about as good as the best move" in page
+    assert not re.search(r"(loses|worth) [-+]?0%", page + str(review))
 
 
 @pytest.mark.rust
@@ -301,7 +362,7 @@ def test_the_page_shows_the_better_move_in_the_position_before():
     page = review.to_html(names=names)
     assert frames(page)[0][1] == game.positions()[0].to_svg(names=names, preview=best)
     words = " ".join(Page(page).texts)
-    assert "Blunder: it loses 100%, and takes the chance from 100% to 0%." in words
+    assert "Blunder: it loses 100%, which leaves a winning chance of 0%." in words
     assert review.moves[0].describe(names) in words
     assert re.search(r"Played +Ada: 5@1,0 +Ben: 18@2,0 \(1 disc\) +Better +Ada: 18@", words)
     cells = [cell for key, cell in Page(page).attributes if key == "data-on"]
@@ -333,7 +394,7 @@ def test_bad_arguments():
     with pytest.raises(nl.SetupError, match="seed must be from 0"):
         nl.review(game, seed=-1)
     for draw in nl.Review.to_svg, nl.Review.to_html:
-        with pytest.raises(nl.SetupError, match="one text for each player"):
+        with pytest.raises(nl.SetupError, match="one for each player"):
             draw(reviewed(game), names=["Ada"])
 
 

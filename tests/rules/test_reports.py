@@ -87,7 +87,7 @@ def test_the_words_of_an_event(event, words):
     event = nl.Event(1, *event[:3], (DECK[1],) * event[3])
     assert event.describe(names=["Ada", "Ben"]) == words
     assert event.describe() == words.replace("Ben", "Player 1")
-    with pytest.raises(nl.SetupError, match="no text for player 1"):
+    with pytest.raises(nl.SetupError, match="no entry for player 1"):
         event.describe(names=["Ada"])
     with pytest.raises(TypeError, match="sequence"):
         event.describe(names="AB")

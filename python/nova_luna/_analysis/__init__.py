@@ -1,1 +1,1 @@
-"""Questions that take a search to answer."""
+"""Analysis that needs a search: reviewing games and arranging tiles."""

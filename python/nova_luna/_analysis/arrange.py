@@ -1,5 +1,7 @@
 """The best display of a given set of tiles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -15,7 +17,7 @@ from nova_luna._values.words import counted
 
 @dataclass(frozen=True)
 class Arrangement(Drawn):
-    """What :func:`arrange` found.
+    """The result of :func:`arrange`.
 
     >>> best = nl.arrange([nl.STANDARD_DECK[1]])
     >>> best.display, best.optimal
@@ -23,14 +25,14 @@ class Arrangement(Drawn):
     """
 
     display: Display
-    """The best display found. It has every tile, and one of them at ``(0, 0)``."""
+    """The best display found. It contains every tile, with one of them at ``(0, 0)``."""
     optimal: bool
-    """Whether it is proven that no display of these tiles completes more tasks."""
+    """Whether the search proved that no display of these tiles completes more tasks."""
 
     def _repr_svg_(self) -> str:
         from nova_luna._render.pieces import display_svg
 
-        proof = "the most there can be" if self.optimal else "the most that was found"
+        proof = "the most possible" if self.optimal else "the most found"
         tasks = counted(len(self.display.completed()), "task")
         return display_svg(self.display._board(), caption=f"{tasks}, {proof}")
 
@@ -41,9 +43,9 @@ class Arrangement(Drawn):
 def arrange(
     tiles: Iterable[Tile] | Mapping[int, Tile], *, seconds: float = 5.0, seed: int | None = None
 ) -> Arrangement:
-    """Look for the display of these tiles that completes the most tasks.
+    """Search for the display of these tiles that completes the most tasks.
 
-    It returns as soon as it has a proof, lets go of the GIL, and heeds Ctrl-C.
+    It returns early if it proves a display optimal. It releases the GIL, and Ctrl-C stops it.
 
     >>> best = nl.arrange(nl.STANDARD_DECK[id] for id in (17, 18, 35, 52))
     >>> len(best.display.completed()), best.optimal
@@ -51,11 +53,12 @@ def arrange(
 
     Args:
         tiles: From 1 to 128 tiles, or a deck.
-        seconds: The most time to spend.
-        seed: For the search's random choices.
+        seconds: The time limit.
+        seed: The seed for the search's random choices.
 
     Raises:
-        SetupError: There are no tiles or too many, one is repeated, or ``seconds`` is not above 0.
+        SetupError: There are no tiles or too many, a tile is repeated, or ``seconds`` is not
+            positive.
         BackendError: The Rust extension is missing.
     """
     deck, seconds = Deck(tiles), checks.duration("seconds", seconds)

@@ -1,17 +1,20 @@
-"""What each move of a game cost, and what each draw brought."""
+"""Reviewing a game: what each move lost, and how lucky each draw was."""
 
+from __future__ import annotations
+
+import functools
 import math
 import threading
 from collections.abc import Iterable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna._analysis import reasons, verdicts
-from nova_luna._analysis.reasons import Course
+from nova_luna._analysis.variation import Comparison, Variation
 from nova_luna._analysis.verdicts import Row
 from nova_luna._engine import cancellation
 from nova_luna._formats import positions, reviews
@@ -22,12 +25,13 @@ from nova_luna._pickles import Recipe, fields_recipe, recipe
 from nova_luna._progress import Progress, progress_bar
 from nova_luna._render.page import replay_html
 from nova_luna._render.review import page, picture, text
-from nova_luna._render.review.report import NAME, Report, Verdict
+from nova_luna._render.review.report import NAME_WIDTH, Report, Verdict
 from nova_luna._render.widths import fitted
 from nova_luna._values import checks
 from nova_luna._values.drawn import Drawn
 from nova_luna._values.errors import FormatError
-from nova_luna._values.moves import Move
+from nova_luna._values.moves import Move, Place
+from nova_luna._values.tiles import Tile
 from nova_luna.bots import Search
 from nova_luna.bots._search import checked_stop
 
@@ -36,50 +40,69 @@ Rows: TypeAlias = tuple[Row, ...]
 
 @dataclass(frozen=True)
 class ReviewedMove:
-    """A move, as :func:`review` judges it. Amounts are chances to win, or points in solo.
+    """One move of a :class:`Review`. Amounts are chances to win, or points in solo.
 
-    The mover's chance after it is their chance before it, less ``loss``, plus ``luck``.
+    The player's chance after the move is their chance before it, minus ``loss``, plus ``luck``.
     """
 
     player: int
-    """Who moved."""
+    """The player who moved."""
     move: Move
     """The move that was played."""
     best: Move
     """The best move that the search found."""
     loss: float
-    """The best move's value less this one's. It is never negative."""
+    """How much less this move is worth than the best move. It is never negative."""
     luck: float
-    """The mover's value after the draw, less this move's value. Positive is good, in solo too.
-    It is 0 where no tile was drawn."""
+    """How much the tiles drawn after this move helped the player, or 0 if none were drawn.
+    Positive is good, in solo too."""
     label: str | None = None
-    """``"inaccuracy"``, ``"mistake"`` or ``"blunder"`` from a rounded loss of 5%, 10% and 20%, or
-    of 2, 5 and 10 points in solo. A smaller loss has ``None``."""
+    """``"inaccuracy"``, ``"mistake"`` or ``"blunder"`` if the rounded loss is at least 5%, 10% or
+    20%, or in solo 2, 5 or 10 points. Otherwise ``None``."""
     line: tuple[Move, ...] = field(default=(), repr=False)
     """The move and the play expected after it, up to the first move that draws tiles."""
     best_line: tuple[Move, ...] = field(default=(), repr=False)
     """The same for the best move."""
     position: Position | None = field(default=None, repr=False)
-    """The table before the move. Every move of a :class:`Review` has it."""
+    """The position before the move. Every move of a :class:`Review` has it."""
+    names: tuple[str, ...] | None = field(default=None, repr=False, compare=False)
+    """The players' names, if the reviewed game has any."""
 
     def describe(self, names: Iterable[str] | None = None) -> str:
-        """Why the best move is better, in a player's words.
+        """Explain in one short sentence why the best move was better.
 
-        It tells what the two lines do for discs and time, and what they leave to the others.
+        It gives the one difference between the two moves that matters most. If there is no simple
+        reason, it says so and points to :attr:`line` and :attr:`best_line`.
 
         Args:
-            names: A text for each player.
+            names: A name for each player. The default is :attr:`names`.
 
         Raises:
-            SetupError: There is not one name for each player.
+            SetupError: ``names`` does not have one name per player.
         """
         if self.position is None:
-            return f"The move was {self.move}, and the best one is {self.best}."
-        played, best = Course(self.position, self.line), Course(self.position, self.best_line)
-        return reasons.describe(played, best, self.loss, self.position._names_to_show(names))
+            return "".join(map(str, self.describe_parts()))
+        names = self.position._names_to_show(self.names if names is None else names)
+        return reasons.spell(self.describe_parts(), self.position.deck, names)
+
+    def describe_parts(self) -> tuple[str | int | Place | Tile, ...]:
+        """The text of :meth:`describe` in parts, so that an app can show players and tiles its way.
+
+        A ``str`` is plain text, with its own spaces and punctuation. An ``int`` is a player, a
+        :class:`Place` is :attr:`best` or :attr:`move`, and a :class:`Tile` is any other tile that
+        the reason mentions.
+        """
+        if self.position is None:
+            return (f"The move played was {self.move}, and the best move was {self.best}.",)
+        return reasons.explain(self._lines(), self.loss)
+
+    def _lines(self) -> Comparison:
+        assert self.position is not None
+        best, played = self.best_line or (self.best,), self.line or (self.move,)
+        return Comparison(Variation(self.position, best), Variation(self.position, played))
 
     def to_dict(self) -> dict[str, Any]:
-        """Its fields but ``position`` as plain JSON values, with moves as their text."""
+        """All fields but ``position`` and ``names`` as plain JSON values. Moves are strings."""
         return {
             "player": self.player,
             "move": str(self.move),
@@ -104,16 +127,16 @@ def _reviewed(
 
 
 class Review(Drawn):
-    """What :func:`review` returns. It prints as a report, and never changes.
+    """The result of :func:`review`. It is immutable, and prints as a report.
 
-    It keeps the game's moves and names, and nothing that tells the pile.
+    It contains the game's moves and names, and nothing that reveals the order of the pile.
     """
 
     __slots__ = ("_chances", "_game", "_luck", "_moves", "_seed")
 
     _chances: Rows
     _game: Game
-    #: For each move, what its draw brought each player. A row is empty without a draw.
+    #: For each move, each player's luck in the draw after it. The row is empty if there was none.
     _luck: Rows
     _moves: tuple[ReviewedMove, ...]
     _seed: int
@@ -124,14 +147,15 @@ class Review(Drawn):
     ) -> Self:
         review = cls.__new__(cls)
         review._game, review._seed = game, seed
-        review._moves, review._chances, review._luck = tuple(moves), chances, luck
+        review._chances, review._luck, names = chances, luck, game._names_to_show()
+        review._moves = tuple(replace(m, names=tuple(names) if names else None) for m in moves)
         return review
 
     @classmethod
     def _load(
         cls, game: Game, seed: int, moves: tuple[ReviewedMove, ...], chances: Rows, luck: Rows
     ) -> Self:
-        """The pickles of release 0.1.0 call this by name. Their moves have no lines."""
+        """Pickles from release 0.1.0 call this by name. Their moves have no lines."""
         whole = (
             _reviewed(position, (each.move,), (each.best,), each.loss, row)
             for position, each, row in zip(game.positions(), moves, luck, strict=False)
@@ -140,14 +164,14 @@ class Review(Drawn):
 
     @property
     def moves(self) -> tuple[ReviewedMove, ...]:
-        """One for each move of the game's history."""
+        """A :class:`ReviewedMove` for each move in the game's history."""
         return self._moves
 
     @property
     def chances(self) -> NDArray[np.float64]:
-        """Each player's chance to win, at the start and after each move, by player.
+        """The chances to win: a row for the start and for each move, and a column per player.
 
-        Each row sums to 1. In solo, the one column is the expected score. The array is read-only.
+        Each row sums to 1. In solo, the only column is the expected score. The array is read-only.
 
         >>> nl.review(nl.Game(num_players=3)).chances.shape
         (1, 3)
@@ -158,9 +182,9 @@ class Review(Drawn):
 
     @property
     def accuracy(self) -> tuple[float | None, ...]:
-        """How well each player chose, from 0 to 100. It is ``None`` before their first real choice.
+        """How well each player played, from 0 to 100, or ``None`` if they never had a real choice.
 
-        A move counts the more, the more open the game was.
+        Moves count for more in a close game than in one that is nearly decided.
         """
         choices: list[list[tuple[float, float]]] = [[] for _ in self._chances[0]]
         for each, row in zip(self._moves, self._chances, strict=False):
@@ -170,11 +194,11 @@ class Review(Drawn):
 
     @property
     def seed(self) -> int:
-        """The seed of the searches."""
+        """The seed that the searches used."""
         return self._seed
 
     def to_json(self) -> str:
-        """The review as text to store or send. It never tells the pile.
+        """Return the review as JSON, to store or send. It does not reveal the pile.
 
         >>> review = nl.review(nl.Game(seed=7))
         >>> nl.Review.from_json(review.to_json()) == review
@@ -203,10 +227,10 @@ class Review(Drawn):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Read what :meth:`to_json` wrote. It searches nothing, and needs no Rust extension.
+        """Read a review written by :meth:`to_json`. This does not need the Rust extension.
 
         Raises:
-            FormatError: The text is no review, or is of a newer version.
+            FormatError: The text is not a review, or was written by a newer release.
         """
         record, moves = reviews.read(text), []
         with located("start"):
@@ -217,9 +241,9 @@ class Review(Drawn):
             position = game.position()
             with located(f"moves[{index}]"):
                 for each in line, best:
-                    Course(position, each)
+                    Variation(position, each)
                 if len(drawn) != game.num_draws(line[0]) or bool(drawn) != bool(luck):
-                    raise FormatError("draws must list just the tiles that this move drew")
+                    raise FormatError("draws must list exactly the tiles that this move drew")
                 game.play(line[0], deal=drawn)
             moves.append(_reviewed(position, line, best, loss, luck))
         if record.resigned is not None:
@@ -230,19 +254,19 @@ class Review(Drawn):
         return cls._of(_without_secrets(game), record.seed, moves, tuple(record.chances), lucks)
 
     def to_svg(self, *, names: Iterable[str] | None = None, narrow: bool = False) -> str:
-        """A chart of the chances, with each player's accuracy and errors. Jupyter shows it inline.
+        """Draw the chances, with each player's accuracy and errors. Jupyter shows it inline.
 
         Args:
-            names: A text for each player, instead of the game's ``metadata["names"]``.
-            narrow: Draw one column, for a phone.
+            names: A name for each player. The default is the game's ``metadata["names"]``.
+            narrow: Use a single column, to fit a phone.
 
         Raises:
-            SetupError: There is not one name for each player.
+            SetupError: ``names`` does not have one name per player.
         """
         return picture.review_svg(self._report(names), narrow)
 
     def to_html(self, *, names: Iterable[str] | None = None) -> str:
-        """A self-contained page that steps through the game, and explains each move.
+        """Return a self-contained web page that steps through the game and explains each move.
 
         Args:
             names: As for :meth:`to_svg`.
@@ -256,14 +280,15 @@ class Review(Drawn):
 
     def _report(self, names: Iterable[str] | None = None) -> Report:
         scene, rows = self._game._scene(names), []
-        short = scene.names and [fitted(name, NAME) for name in scene.names]
+        short = scene.names and [fitted(name, NAME_WIDTH) for name in scene.names]
         for number, (each, luck) in enumerate(zip(self._moves, self._luck, strict=True), 1):
-            assert each.position is not None
-            played, best = Course(each.position, each.line), Course(each.position, each.best_line)
-            reason = reasons.describe(played, best, each.loss, short)
-            lines = played.events, best.events
-            rows.append(Verdict(number, *lines, each.loss, each.label, luck, reason))
-        return Report(scene, self._game.deck, rows, self._chances, self.accuracy)
+            best, played = each._lines()
+            reason = functools.partial(each.describe, short)
+            events = played.events, best.events
+            rows.append(Verdict(number, *events, each.loss, each.label, luck, reason))
+        return Report(
+            scene, self._game.deck, rows, self._chances, self.accuracy, self._game.resigned
+        )
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -289,50 +314,53 @@ def review(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Review:
-    """Judge every move of a game, finished or not, and tell errors from luck.
+    """Judge every move of a game, finished or not, and separate errors from luck.
 
-    A move's verdict may use the moves played after it up to the next draw, but never a draw that
-    its player could not know. A resigned game is judged as an unfinished one. Ctrl-C stops it.
+    The same moves always get the same review, unless you change the seed or the search's budget.
+    A move is never judged by a draw that its player could not have known. A resigned game is
+    reviewed like an unfinished one. Ctrl-C stops the review.
 
     >>> game = nl.Game(seed=7, discs=3)
     >>> game.play_out("greedy", seed=0)
-    >>> review = nl.review(game, seed=0)
+    >>> review = nl.review(game)
     >>> len(review.moves) == len(game.history), review.chances[-1, game.winner].item()
     (True, 1.0)
 
     Args:
-        game: The game, which does not change.
-        search: It rates each position, with its budget. Without it, ``Search()`` does.
-        seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
+        game: The game to review. It is not modified.
+        search: The search that rates each position. The default is ``Search()``. A budget in
+            seconds gives a slightly different review each time.
+        seed: The seed for the searches, from 0 to 2**64 - 1. The default is 0.
         progress: Whether to show a progress bar, or a ``function(done, total)`` to call.
-        stop: An event that cancels the review, from any thread.
+        stop: An event that any thread can set to cancel the review.
 
     Raises:
         concurrent.futures.CancelledError: ``stop`` is set.
         SetupError: The seed is out of range.
         BackendError: The Rust extension is missing.
     """
-    game, seed = _without_secrets(checks.instance("game", game, Game)), checks.seed_or_random(seed)
+    game = _without_secrets(checks.instance("game", game, Game))
+    seed = 0 if seed is None else checks.in_range("seed", seed, 0, checks.MAX_SEED)
     search = Search() if search is None else checks.instance("search", search, Search)
-    tables, outlooks, stop = game.positions(), [], checked_stop(stop)
-    with progress_bar(len(tables), progress, "positions") as advance, cancellation.until(stop):
-        for pair in verdicts.Judge(search, seed).backward(tables, game.history):
-            outlooks.append(pair)
+    states, evaluations, stop = game.positions(), [], checked_stop(stop)
+    with progress_bar(len(states), progress, "positions") as advance, cancellation.until(stop):
+        for pair in verdicts.Judge(search, seed).backward(states, game.history):
+            evaluations.append(pair)
             advance(1)
-    if len(outlooks) < len(tables):
+    if len(evaluations) < len(states):
         raise CancelledError("the review was stopped")
-    outlooks.reverse()
-    chances, moves, lucks = tuple(best.chances for _, best in outlooks), [], []
+    evaluations.reverse()
+    chances, moves, lucks = tuple(best.chances for _, best in evaluations), [], []
     for index, event in enumerate(game.events()):
-        played, best = outlooks[index]
+        played, best = evaluations[index]
         loss = verdicts.gain(played.chances, best.chances)[event.player]
         lucks.append(verdicts.gain(played.chances, chances[index + 1]) if event.drawn else ())
-        moves.append(_reviewed(tables[index], played.line, best.line, loss, lucks[-1]))
+        moves.append(_reviewed(states[index], played.line, best.line, loss, lucks[-1]))
     return Review._of(game, seed, moves, chances, tuple(lucks))
 
 
 def _without_secrets(game: Game) -> Game:
-    """A plain copy with the history and the names, over a made-up pile."""
+    """A copy that keeps the moves and the names, but has a made-up pile and no other metadata."""
     copy = Game._of(game._setup, game._engine).determinize(0)
     if names := game._names_to_show():
         copy.metadata["names"] = names

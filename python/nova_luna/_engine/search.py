@@ -1,4 +1,4 @@
-"""The search, which only the extension has."""
+"""Calls into the search, which exists only in the Rust extension."""
 
 from typing import Any, Protocol, TypeAlias, cast
 
@@ -9,7 +9,7 @@ from nova_luna._values.errors import IllegalMoveError
 from nova_luna._values.moves import Move, move_of
 from nova_luna._values.reports import Rating
 
-#: Ratings, each with every seat's chance after its move. Solo has none of those.
+#: Ratings, each with every player's chance to win after the move. In solo that list is empty.
 Rows: TypeAlias = list[tuple[Rating, list[float]]]
 
 OVER = "the game is over, so there is no move to choose"
@@ -61,7 +61,7 @@ def rate(
     iterations: int | None,
     seconds: float | None,
 ) -> Rows:
-    """Rates the legal moves named, or all, of what `unfinished` has returned. Best first."""
+    """Rate the given legal moves, or all of them, best first. `position` is from `unfinished`."""
     packed = None if moves is None else [move._packed for move in moves]
     rows = _extension().rate(position, packed, iterations, seconds, workers, bits)
     return [
@@ -70,6 +70,7 @@ def rate(
 
 
 def unfinished(engine: Engine, deck: Deck) -> Engine:
+    """The engine's position on the Rust backend. Raises if the game is over."""
     position = backends.position_on("rust", engine.position(), deck)
     if position.is_over:
         raise IllegalMoveError(OVER)

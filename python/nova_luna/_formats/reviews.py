@@ -1,8 +1,8 @@
-"""The JSON of a review. It has the tiles that were drawn, and never the pile."""
+"""The JSON format of a review. It lists the tiles that were drawn, but not the rest of the pile."""
 
 from typing import Any, NamedTuple
 
-from nova_luna._formats import document
+from nova_luna._formats import document, records
 from nova_luna._formats.document import Field, located
 from nova_luna._values import checks
 from nova_luna._values.errors import FormatError
@@ -11,7 +11,7 @@ from nova_luna._values.moves import Move, parse_move
 
 FORMAT = "nova-luna-review"
 VERSION = 1
-#: No solo score reaches this.
+#: An upper bound on any solo score.
 MAX_POINTS = 2**16
 
 
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     best_line: tuple[Move, ...]
     loss: float
     drawn: list[int]
-    #: What the draw brought each player. It is empty without a draw.
+    #: Each player's luck in the draw after the move. It is empty if there was no draw.
     luck: tuple[float, ...]
 
 
@@ -41,7 +41,7 @@ def write(fields: dict[str, Any]) -> str:
 
 
 def read(text: str | bytes) -> Record:
-    """It leaves out the fields that follow from others, such as labels and totals."""
+    """Fields that can be derived from others, such as labels and totals, are ignored."""
     fields = document.load(text, FORMAT, VERSION)
     players, names = fields.member("players").of(int), fields.member("names")
     with located(""):
@@ -59,14 +59,17 @@ def read(text: str | bytes) -> Record:
     for draw in fields.member("draws").items(MAX_MOVES):
         index, luck = draw.member("move").of(int) - 1, row(draw.member("luck"), -most)
         if index not in range(len(moves)):
-            raise FormatError(f"{draw.path}.move must be the number of a move, from 1")
+            raise FormatError(f"{draw.path}.move must be the number of a move, counting from 1")
         drawn = [id.of(int) for id in draw.member("tiles").items(SLOTS)]
         moves[index] = moves[index]._replace(drawn=drawn, luck=luck)
+    seed = records.read_seed(fields.member("seed"))
+    if seed is None:
+        raise FormatError("seed must be a string, not null")
     return Record(
         document.dump(fields.member("start").of(dict)),
         None if names.value is None else [name.of(str) for name in _exactly(names, players)],
         fields.member("resigned").optional(int),
-        _seed(fields.member("seed").of(str)),
+        seed,
         moves,
         [row(each, 0) for each in _exactly(fields.member("chances"), len(moves) + 1)],
     )
@@ -92,9 +95,3 @@ def _line(entry: Field, first: str, name: str) -> tuple[Move, ...]:
     if line[:1] != [move]:
         raise FormatError(f"{field.path} must start with {move}")
     return tuple(line)
-
-
-def _seed(digits: str) -> int:
-    if not (digits.isdecimal() and len(digits) <= 20 and int(digits) <= checks.MAX_SEED):
-        raise FormatError(f"seed must spell a number from 0 to {checks.MAX_SEED}")
-    return int(digits)

@@ -1,4 +1,4 @@
-"""Lines for a terminal, measured in its columns: colors take none, and some characters two."""
+"""Text layout in terminal columns, where color codes have no width and some characters have two."""
 
 import itertools
 from collections.abc import Iterable, Sequence
@@ -11,15 +11,15 @@ width = wcwidth.width
 
 
 def clip(text: str, columns: int) -> str:
-    """The text, or as much of its start as fits with three dots."""
-    start = text[: 4 * columns]  # Accents take no column, and could pile up without end.
+    """Shorten the text to fit, ending it with three dots if anything was cut."""
+    start = text[: 4 * columns]  # Combining accents have no width, so limit their number too.
     if start == text and width(text) <= columns:
         return text
     return wcwidth.clip(start, 0, columns - 3).rstrip() + "..."
 
 
 def flow(items: Iterable[str], columns: int, between: str = " ", label: str = "") -> list[str]:
-    """As many whole items to a line as fit. Later lines are indented as far as the label."""
+    """Put as many whole items on each line as fit. Later lines are indented to match the label."""
     lines: list[str] = []
     for item in items:
         if lines and width(lines[-1] + between + item) <= columns:
@@ -34,7 +34,7 @@ def wrap(text: str, columns: int, label: str = "") -> list[str]:
 
 
 def beside(blocks: Sequence[Sequence[str]]) -> list[str]:
-    """Blocks of lines, from left to right."""
+    """Put blocks of lines side by side."""
     widths = [max(map(width, block)) + _GAP for block in blocks]
     rows = itertools.zip_longest(*blocks, fillvalue="")
     return ["".join(map(wcwidth.ljust, row, widths)).rstrip() for row in rows]

@@ -16,23 +16,23 @@ from nova_luna._values.deck import Deck
 from nova_luna._values.moves import Place
 from nova_luna._values.reports import Event
 
-#: The room for a name in a caption, in units of the font's size.
-_NAME = 30
-#: An element that holds no other, a closing tag, or an opening tag.
+#: The maximum width of a name in a caption, in ems.
+_NAME_WIDTH = 30
+#: An element without child elements, a closing tag, or an opening tag.
 _TOKEN = re.compile(r"(<[^>]*/>|<[^>]*>[^<]+</[^>]*>)|(</[^>]*>)|(<[^>]*>)")
 
-#: Markup, or the numbers of the parts that it is joined from.
+#: A piece of markup, or the indexes of the parts that make it up.
 _Part = str | tuple[int, ...]
 
 
 class Notes(NamedTuple):
     """What a page shows besides the game. A step is the number of moves made."""
 
-    #: By step, words to add to the caption.
+    #: Text to add to the caption of a step.
     remarks: Mapping[int, str] = {}
-    #: By step, a legal placement to draw as a ghost.
+    #: A legal placement to preview at a step.
     previews: Mapping[int, Place] = {}
-    #: HTML. Its script may call `show(step)` on its parent, which sends the event "step".
+    #: Extra HTML. Its script may call `show(step)` on its parent, and listen for "step" events.
     aside: str = ""
 
 
@@ -70,23 +70,23 @@ def replay_html(
 
 
 def _caption(scene: Scene, event: Event | None) -> str:
-    names = scene.names and [fitted(name, _NAME) for name in scene.names]
-    words = event.describe(names=names) if event else "The start."
-    return f"{words} {scene.reason}. {headline(scene, _NAME)}." if scene.reason else words
+    names = scene.names and [fitted(name, _NAME_WIDTH) for name in scene.names]
+    words = event.describe(names=names) if event else "The start of the game."
+    return f"{words} {scene.reason}. {headline(scene, _NAME_WIDTH)}." if scene.reason else words
 
 
 def _store(picture: str, parts: dict[_Part, int]) -> int:
-    """Adds a picture to the parts, and gives its number.
+    """Add a picture to the parts, and return its index.
 
-    One move changes little of a picture, so keeping each element once makes the page small.
+    A move changes little of the picture, so storing each element only once keeps the page small.
     """
     groups: list[list[int]] = [[]]
-    # JSON need not escape single quotes.
+    # Single quotes are shorter in JSON, because they need no escaping.
     for leaf, closing, opening in _TOKEN.findall(picture.replace('"', "'")):
         if opening:
             groups.append([])
         token = leaf or closing or opening
-        # The root's long tag changes often, but few of its attributes do.
+        # The long <svg> tag changes often, but most of its attributes do not, so split it up.
         pieces = re.split("(?<=')(?= )", token) if token.startswith("<svg") else [token]
         groups[-1] += [parts.setdefault(piece, len(parts)) for piece in pieces]
         if closing:

@@ -1,11 +1,11 @@
-"""Rows of texts under a row of headings, as a table for a terminal or for a notebook."""
+"""Tables for a terminal or a notebook. The first row holds the headings."""
 
 from collections.abc import Sequence
 from html import escape
 
 
 def as_text(rows: Sequence[Sequence[str]]) -> str:
-    """The first column stands at the left, and the others at the right."""
+    """The first column is left-aligned, and the others are right-aligned."""
     from wcwidth import ljust, width
 
     first, *others = (max(map(width, column)) for column in zip(*rows, strict=True))

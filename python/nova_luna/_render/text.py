@@ -1,4 +1,4 @@
-"""The table as plain text, or in the colors of a terminal. All but the names is ASCII."""
+"""The table as text, with or without terminal colors. Everything except the names is ASCII."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -21,7 +21,7 @@ Labels: TypeAlias = dict[Cell, list[str]]
 
 class Style(NamedTuple):
     color: bool = False
-    #: Wider displays are cut into bands of columns.
+    #: A display that is wider than this is split into bands of columns.
     width: int = WIDTH
     encoding: str = "utf-8"
 
@@ -36,10 +36,10 @@ PLAIN = Style()
 
 
 def names(scene: Scene, style: Style) -> list[str]:
-    """What to call each player: short, in the style's encoding, and told apart by the seat."""
+    """The players' names, shortened and fit for the encoding. Duplicates get a seat number."""
     given = [player_name(player, scene.names) for player in range(len(scene.seats))]
-    spelled = [n.encode(style.encoding, "backslashreplace").decode(style.encoding) for n in given]
-    short = [lines.clip(name, NAME_WIDTH) for name in spelled]
+    encoded = [n.encode(style.encoding, "backslashreplace").decode(style.encoding) for n in given]
+    short = [lines.clip(name, NAME_WIDTH) for name in encoded]
     return [
         name if short.count(name) == 1 else f"{lines.clip(name, NAME_WIDTH - 4)} ({player})"
         for player, name in enumerate(short)
@@ -47,8 +47,8 @@ def names(scene: Scene, style: Style) -> list[str]:
 
 
 def in_order(scene: Scene, style: Style, players: Sequence[int]) -> str:
-    called = names(scene, style)
-    return ", ".join(called[player] if scene.names else str(player) for player in players)
+    shown = names(scene, style)
+    return ", ".join(shown[player] if scene.names else str(player) for player in players)
 
 
 def table(scene: Scene, style: Style = PLAIN) -> str:
@@ -61,9 +61,9 @@ def table(scene: Scene, style: Style = PLAIN) -> str:
 
 
 def displays(scene: Scene, style: Style, last: int, free: Mapping[Cell, str]) -> list[str]:
-    """Every display: two abreast where they fit, and that of player `last` nearest to the end.
+    """Every display, two side by side if they fit, ending with the display of player `last`.
 
-    The only free cells that show are those of that player, with the labels in `free`.
+    Free cells are shown only for that player, with the labels in `free`.
     """
     blocks = []
     for player, seat in sorted(enumerate(scene.seats), key=lambda pair: pair[0] == last):
@@ -80,14 +80,14 @@ def displays(scene: Scene, style: Style, last: int, free: Mapping[Cell, str]) ->
 
 def summary(scene: Scene, style: Style) -> list[str]:
     """Whose turn it is or how the game ended, the pile, and the turn order."""
-    status, called = scene.status.capitalize(), names(scene, style)
-    if scene.names and len(called) > 1:
+    status, shown = scene.status.capitalize(), names(scene, style)
+    if scene.names and len(shown) > 1:
         if scene.mover is not None:
-            status = f"{len(called)} players, {called[scene.mover]} to move"
+            status = f"{len(shown)} players, {shown[scene.mover]} to move"
         elif scene.winner is not None:
-            status = f"{len(called)} players, {called[scene.winner]} won"
+            status = f"{len(shown)} players, {shown[scene.winner]} won"
     sentences = [status, scene.reason, f"{counted(scene.pile_size, 'tile')} in the pile"]
-    if len(called) > 1 and scene.mover is not None:
+    if len(shown) > 1 and scene.mover is not None:
         sentences.append(f"Turn order: {in_order(scene, style, scene.turn_order)}")
     wrapped = (lines.wrap(f"{sentence}.", style.width) for sentence in sentences if sentence)
     return lines.flow((line for sentence in wrapped for line in sentence), style.width)
@@ -98,7 +98,7 @@ def heading(scene: Scene, style: Style, player: int) -> str:
 
 
 def listing(label: str, entries: Sequence[str], style: Style) -> Iterator[str]:
-    """Three entries to a line, as many as an offer has tiles."""
+    """List three entries per line, which is the size of an offer."""
     for start in range(0, len(entries), 3):
         indent = " " * len(label) if start else label
         yield from lines.flow(entries[start : start + 3], style.width, " | ", indent)
@@ -116,13 +116,13 @@ def display(board: Board, style: Style = PLAIN, free: Mapping[Cell, str] | None 
     labels: Labels = {cell: [free[cell] if free else "."] for cell in board.free}
     for cell, tile in board.cells.items():
         tasks = enumerate(tile.tasks)
-        spelled = ("*" if (tile.id, i) in board.completed else str(task) for i, task in tasks)
-        labels[cell] = [f"#{tile.id} {LETTERS[tile.color]}{tile.cost}", " ".join(spelled)]
+        words = ("*" if (tile.id, i) in board.completed else str(task) for i, task in tasks)
+        labels[cell] = [f"#{tile.id} {LETTERS[tile.color]}{tile.cost}", " ".join(words)]
     return "\n\n".join(map("\n".join, _bands(board, labels, style)))
 
 
 def _bands(board: Board, labels: Labels, style: Style) -> list[list[str]]:
-    """A display, cut into as many bands of columns as the width demands."""
+    """Split a display into as many bands of columns as it takes to fit the width."""
     xs, ys = board.ranges()
     margin = max(len(f"y={y}") for y in ys)
     cut: list[dict[int, int]] = [{}]

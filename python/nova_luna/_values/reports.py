@@ -1,4 +1,6 @@
-"""What the engines report: why a game ended, what a move did or is worth, and what a task lacks."""
+"""What the engines report: endings, events, the status of tasks, and ratings of moves."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from nova_luna._values.words import counted, player_name
 
 
 class Ending(StrEnum):
-    """What decided a game. Each member equals its name in lower case.
+    """How a game was decided. Each member is equal to its name in lower case.
 
     >>> game = nl.simulate(1, bots="greedy", seed=0).game(0)
     >>> game.ending, game.ending == "last_disc"
@@ -24,7 +26,7 @@ class Ending(StrEnum):
     Attributes:
         LAST_DISC: A player placed their last disc.
         FEWEST_DISCS: The tiles ran out, and one player had the fewest discs left.
-        TIE_BREAK: The tiles ran out, and of those with the fewest discs left, the next to move won.
+        TIE_BREAK: The tiles ran out with players tied on discs, and the next of them to move won.
         OUT_OF_TILES: The tiles of a solo game ran out.
         RESIGNED: A player resigned.
     """
@@ -38,17 +40,20 @@ class Ending(StrEnum):
     RESIGNED = "resigned"
 
 
-#: By the protocol's numbers.
+#: Indexed by the number that an engine uses for each ending.
 ENDINGS = tuple(Ending)
 
 
-#: An event as an engine gives it, with the move packed and the tiles as ids.
+#: A part of a sentence: plain text, a player, a placement or a tile.
+Part: TypeAlias = str | int | Place | Tile
+
+#: An event as an engine returns it, with the move packed and the tiles as ids.
 EventRow: TypeAlias = tuple[int, int, list[tuple[int, int]], int, list[int]]
 
 
 @dataclass(frozen=True)
 class Event:
-    """A move, with all that followed from it.
+    """A move and its consequences.
 
     >>> game = nl.Game(num_players=1, pile=[14, 18])
     >>> game.play("14@0,0")
@@ -58,24 +63,24 @@ class Event:
     """
 
     player: int
-    """Who moved."""
+    """The player who moved."""
     move: Move
     """The move."""
     completed: tuple[tuple[int, int], ...]
     """The tasks that it completed, as sorted pairs of tile id and task index."""
     discs_placed: int
-    """The discs that went onto them, which are never more than were left."""
+    """The number of discs placed: one per completed task, as long as the player had any left."""
     drawn: tuple[Tile, ...]
-    """The tiles that came to the wheel, in the order drawn."""
+    """The tiles drawn from the pile onto the wheel, in order."""
 
     @staticmethod
-    def _of(row: EventRow, deck: Deck) -> "Event":
+    def _of(row: EventRow, deck: Deck) -> Event:
         player, packed, completed, discs_placed, ids = row
         drawn = tuple([deck[id] for id in ids])
         return Event(player, move_of(packed), tuple(completed), discs_placed, drawn)
 
     def describe(self, *, names: Iterable[str] | None = None) -> str:
-        """The event in plain words, for a log.
+        """Describe the event in plain English, for example for a game log.
 
         >>> game = nl.Game(seed=7)
         >>> game.play("5@0,0")
@@ -83,32 +88,48 @@ class Event:
         'Ada places tile 5 at 0,0.'
 
         Args:
-            names: A text for each player. It loses its line breaks and control characters.
+            names: A name for each player. Line breaks and control characters are removed.
 
         Raises:
-            SetupError: The player has no name among them.
+            SetupError: ``names`` has no entry for the player who moved.
         """
         given = None if names is None else checks.names(names)
         if given is not None and self.player >= len(given):
-            raise SetupError(f"names has no text for player {self.player}")
-        who, move = player_name(self.player, given), self.move
+            raise SetupError(f"names has no entry for player {self.player}; give one per player")
+
+        def spell(part: Part) -> str:
+            if isinstance(part, Place):
+                return f"tile {part.tile_id} at {part.x},{part.y}"
+            return player_name(part, given) if isinstance(part, int) else str(part)
+
+        return "".join(map(spell, self.describe_parts()))
+
+    def describe_parts(self) -> tuple[str | int | Place | Tile, ...]:
+        """The text of :meth:`describe` in parts, so that an app can show players and tiles its way.
+
+        A ``str`` is plain text, with its own spaces and punctuation. An ``int`` is a player, and
+        a :class:`Place` is a tile on a cell. Only :meth:`ReviewedMove.describe_parts` also returns
+        a :class:`Tile` by itself.
+
+        >>> game = nl.Game(seed=7)
+        >>> game.play("5@0,0")
+        >>> game.last_event.describe_parts()
+        (0, ' places ', Place(5, 0, 0), '.')
+        """
         drawn = f"with {counted(len(self.drawn), 'tile')}"
-        if move is REFILL:
-            return f"{who} refills the wheel {drawn}."
-        if not isinstance(move, Place):
-            words = f"{who} ends phase 1."
-            return f"{words} The wheel is refilled {drawn}." if self.drawn else words
-        words = f"{who} places tile {move.tile_id} at {move.x},{move.y}"
-        if self.completed:
-            words += f" and completes {counted(len(self.completed), 'task')}"
+        if self.move is REFILL:
+            return self.player, f" refills the wheel {drawn}."
+        if not isinstance(self.move, Place):
+            refill = f" The wheel is refilled {drawn}." if self.drawn else ""
+            return self.player, f" ends phase 1.{refill}"
+        tasks = f" and completes {counted(len(self.completed), 'task')}" if self.completed else ""
         if self.discs_placed < len(self.completed):
-            words += f", with only {counted(self.discs_placed, 'disc')} left to place"
-        return (
-            f"{words}. The wheel is empty, and is refilled {drawn}." if self.drawn else f"{words}."
-        )
+            tasks += f", with only {counted(self.discs_placed, 'disc')} left to place"
+        refill = f" The wheel is empty, and is refilled {drawn}." if self.drawn else ""
+        return self.player, " places ", self.move, f"{tasks}.{refill}"
 
     def to_dict(self) -> dict[str, Any]:
-        """Its fields as plain JSON values, with the move as its text and tiles as ids."""
+        """The fields as plain JSON values, with the move as a string and tiles as ids."""
         return {
             "player": self.player,
             "move": str(self.move),
@@ -123,7 +144,7 @@ class Event:
 
 @dataclass(frozen=True)
 class TaskStatus:
-    """How far a task in a display has come.
+    """The progress of one task in a display.
 
     >>> deck = nl.STANDARD_DECK
     >>> status = nl.Display({(0, 0): deck[4], (1, 0): deck[18]}).tasks()[0]
@@ -134,18 +155,18 @@ class TaskStatus:
     """
 
     tile: Tile
-    """The tile that carries the task."""
+    """The tile that the task is on."""
     index: int
-    """Which of that tile's tasks it is."""
+    """The task's index in ``tile.tasks``."""
     cell: tuple[int, int]
-    """Where the tile lies."""
+    """The tile's cell."""
     missing: tuple[int, int, int, int]
-    """The dots that the tile's support does not serve yet, by color."""
+    """How many more tiles of each color the task needs."""
     completed: bool
-    """Whether no dot is missing."""
+    """Whether nothing is missing."""
     blocked: bool
-    """Whether it misses a color in which its support can never rise. Then no free cell shares an
-    edge with the tile, or with a chain of that color beside the tile."""
+    """Whether the task can no longer be completed: it needs more of some color, and no free cell
+    touches the tile or a chain of that color next to the tile."""
 
     def __reduce__(self) -> Recipe:
         return fields_recipe(self)
@@ -153,7 +174,7 @@ class TaskStatus:
 
 @dataclass(frozen=True)
 class Rating:
-    """A move as :meth:`Search.rate <nova_luna.bots.Search.rate>` judges it."""
+    """A move with its value, as returned by :meth:`Search.rate <nova_luna.bots.Search.rate>`."""
 
     move: Move
     """The move."""
@@ -161,13 +182,13 @@ class Rating:
     """The mover's chance to win, or in solo minus the final score. A chance is 0.0 or 1.0 only if
     it is proven."""
     proven: bool
-    """Whether the search has shown that after the move one player can force the win, whatever the
-    rest play and whatever is drawn. In solo: that the value is the best that can be reached."""
+    """Whether the search proved that one player can force a win after this move, whatever the
+    others play and whichever tiles are drawn. In solo, whether the value is known to be exact."""
     line: tuple[Move, ...]
     """The move and the play expected after it, up to the first move that draws tiles."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Its fields as plain JSON values, with moves as their text."""
+        """The fields as plain JSON values, with moves as strings."""
         line = [str(move) for move in self.line]
         return {"move": str(self.move), "value": self.value, "proven": self.proven, "line": line}
 

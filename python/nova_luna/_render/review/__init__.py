@@ -1,1 +1,1 @@
-"""A review of a game, as text, as a picture and as a page."""
+"""A review of a game as text, as a picture and as a web page."""

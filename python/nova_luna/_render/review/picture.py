@@ -7,14 +7,12 @@ from nova_luna._render.review.report import HEADINGS, NO_ERROR, Report, round_st
 from nova_luna._render.svg import LIGHT, LINE, MUTED, Picture, box, circle, element, moved, text
 from nova_luna._render.table import GAP, headline
 
-#: By seat. People who confuse red and green can tell them apart too.
-COLORS = ("#5cb8ff", "#ffab40", "#f2f4ff", "#c77dbb")
 #: How many of a player's errors a card lists.
 _COSTLIEST = 3
 CARD_WIDTH, _CARD_HEIGHT = 380, 96 + 24 * _COSTLIEST
 #: The margins of the plot, and its height.
 LEFT, RIGHT, TOP, _PLOT = 52, 24, 44, 180
-#: The height of the longest bar of loss or luck, and where those bars stand.
+#: The height of the tallest loss or luck bar, and the baselines of those two rows of bars.
 _BAR = 36
 _LOSS = TOP + _PLOT + 24 + _BAR
 _LUCK = _LOSS + 14 + _BAR
@@ -26,11 +24,16 @@ def review_svg(report: Report, narrow: bool = False) -> str:
     width = columns * (CARD_WIDTH + GAP) - GAP
     chart = draw_chart(report, width)
     title = f"{report.title}: {headline(report.scene, width / 17 - 17)}"
-    parts = [text(title, width / 2, 14, 17, LIGHT, font_weight=700), moved(chart.body, 0, 40)]
+    parts, top = [text(title, width / 2, 14, 17, LIGHT, font_weight=700)], 40
+    if report.resigned is not None:
+        resignation = f"{report.name(report.resigned)} resigned"
+        parts.append(text(resignation, width / 2, 38, 15, MUTED))
+        title, top = f"{title} after {resignation}", 60
+    parts.append(moved(chart.body, 0, top))
     for player in report.players:
         row, column = divmod(player, columns)
         x = (width - CARD_WIDTH) / 2 if report.is_solo else column * (CARD_WIDTH + GAP)
-        y = 40 + chart.height + GAP + row * (_CARD_HEIGHT + GAP)
+        y = top + chart.height + GAP + row * (_CARD_HEIGHT + GAP)
         parts.append(moved(_draw_card(report, player), x, y))
     width, height = width + 2 * GAP, y + _CARD_HEIGHT + 2 * GAP
     body = box(0, 0, width, height, rx=18, fill=svg.NIGHT) + moved("".join(parts), GAP, GAP)
@@ -60,18 +63,18 @@ def _label(words: str, y: float) -> str:
 
 
 def _draw_lines(report: Report, step: float) -> Iterator[str]:
-    """Each line has a dot after its player's errors, and their seat if there is room."""
+    """A line per player, with a dot at each error, and the seat number at the end if it fits."""
     axis = report.axis()
     ends = [TOP + _PLOT * axis.depth(value) for value in report.chances[-1]]
     for player in report.players:
-        color = COLORS[player]
+        color = svg.PLAYER_COLORS[player]
         points = [
             (LEFT + number * step, TOP + _PLOT * axis.depth(row[player]))
             for number, row in enumerate(report.chances)
         ]
-        spelled = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         stroke = {"stroke": color, "stroke_width": "2.2", "stroke_linejoin": "round"}
-        yield element("polyline", points=spelled, fill="none", **stroke)
+        yield element("polyline", points=path, fill="none", **stroke)
         for verdict in report.errors(player):
             yield circle(*points[verdict.number], 5, fill=color, stroke=svg.PANEL)
         if sum(abs(end - ends[player]) < 18 for end in ends) == 1:
@@ -79,7 +82,7 @@ def _draw_lines(report: Report, step: float) -> Iterator[str]:
 
 
 def _draw_bars(report: Report, step: float) -> Iterator[str]:
-    """Loss and luck share a scale, on which the noise of a flawless game stays small."""
+    """Loss and luck share a scale. It has a minimum, so that noise in a clean game looks small."""
     bars = [(_LOSS, verdict.loss, verdict) for verdict in report.verdicts]
     bars += [(_LUCK, verdict.luck[verdict.player], verdict) for verdict in report.draws]
     most = max([5 if report.is_solo else 0.1, *(abs(value) for _, value, _ in bars)])
@@ -88,12 +91,12 @@ def _draw_bars(report: Report, step: float) -> Iterator[str]:
         x, height = LEFT + verdict.number * step - thickness / 2, _BAR * value / most
         if height:
             y = min(base, base - height)
-            yield box(x, y, thickness, abs(height), fill=COLORS[verdict.player])
+            yield box(x, y, thickness, abs(height), fill=svg.PLAYER_COLORS[verdict.player])
 
 
 def _draw_seat(player: int, x: float, y: float, radius: float) -> str:
     number = text(player, x, y, 1.3 * radius, svg.NIGHT, font_weight=700)
-    return circle(x, y, radius, fill=COLORS[player]) + number
+    return circle(x, y, radius, fill=svg.PLAYER_COLORS[player]) + number
 
 
 def _draw_card(report: Report, player: int) -> str:

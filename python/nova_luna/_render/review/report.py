@@ -1,7 +1,7 @@
-"""The plain data of a review, and the words that all its forms share."""
+"""The data and the wording shared by the text, the picture and the page of a review."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -12,23 +12,24 @@ from nova_luna._values.moves import Move
 from nova_luna._values.reports import Event
 from nova_luna._values.words import counted, player_name
 
-#: The room for a name, in units of the font's size.
-NAME = 16
+#: The maximum width of a name, in ems.
+NAME_WIDTH = 16
 HEADINGS = ("move", "played", "better", "loss", "")
 NO_ERROR = "No errors."
 
 
 class Verdict(NamedTuple):
-    #: From 1. The move leads from position `number - 1` to position `number`.
+    #: The move's number, from 1. It leads from position `number - 1` to position `number`.
     number: int
     #: The move and the play expected after it, and the same for the best move.
     line: Sequence[Event]
     best_line: Sequence[Event]
     loss: float
     label: str | None
-    #: What the draw after it brought each player. It is empty without a draw.
+    #: Each player's luck in the draw after the move. It is empty if there was no draw.
     luck: Sequence[float]
-    reason: str
+    #: Explains the move. It is a function because most forms of a review show few reasons.
+    reason: Callable[[], str]
 
     @property
     def player(self) -> int:
@@ -44,11 +45,11 @@ class Verdict(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """The values that a chart spans. What is good for a player is at the top."""
+    """The vertical axis of a chart, with better values at the top."""
 
     top: float
     bottom: float
-    #: For five even marks, from the top down.
+    #: The labels of five evenly spaced ticks, from the top down.
     labels: Sequence[str]
 
     def depth(self, value: float) -> float:
@@ -64,6 +65,7 @@ class Report(NamedTuple):
     #: For each position: each player's chance to win, or in solo the expected score.
     chances: Sequence[Sequence[float]]
     accuracy: Sequence[float | None]
+    resigned: int | None
 
     @property
     def players(self) -> range:
@@ -81,32 +83,37 @@ class Report(NamedTuple):
     def measure(self) -> str:
         return "Expected score" if self.is_solo else "Chance to win"
 
-    def name(self, player: int, room: float = NAME) -> str:
-        """Within a width in units of the font's size."""
-        return fitted(player_name(player, self.scene.names), room)
+    def name(self, player: int, width: float = NAME_WIDTH) -> str:
+        """A player's name, shortened to a width in ems."""
+        return fitted(player_name(player, self.scene.names), width)
 
     def amount(self, value: float, sign: str = "") -> str:
-        """A chance, or points in solo. A `sign` of "+" marks a gain."""
+        """Format a chance, or points in solo. With a `sign` of "+", gains get a plus sign."""
         return f"{value:{sign}z.1f}" if self.is_solo else f"{value:{sign}z.0%}"
 
     def amount_in_words(self, value: float, sign: str = "") -> str:
         return self.amount(value, sign) + (" points" if self.is_solo else "")
 
+    def rounds_to_zero(self, value: float) -> bool:
+        return self.amount(value) == self.amount(0)
+
     def is_costly(self, verdict: Verdict) -> bool:
-        return self.amount(verdict.loss) != self.amount(0)
+        return not self.rounds_to_zero(verdict.loss)
 
     def errors(self, player: int) -> list[Verdict]:
-        """The moves with a label, the costliest first."""
-        return sorted((v for v in self.of(player) if v.label), key=lambda verdict: -verdict.loss)
+        """A player's inaccuracies, mistakes and blunders, worst first."""
+        return sorted(
+            (v for v in self.moves_of(player) if v.label), key=lambda verdict: -verdict.loss
+        )
 
-    def labelled(self, player: int, label: str) -> int:
-        return sum(verdict.label == label for verdict in self.of(player))
+    def count_label(self, player: int, label: str) -> int:
+        return sum(verdict.label == label for verdict in self.moves_of(player))
 
     def grade(self, player: int) -> str:
         accuracy = self.accuracy[player]
         return "-" if accuracy is None else f"{accuracy:.0f}"
 
-    def of(self, player: int) -> list[Verdict]:
+    def moves_of(self, player: int) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.player == player]
 
     @property
@@ -114,17 +121,17 @@ class Report(NamedTuple):
         return [verdict for verdict in self.verdicts if verdict.luck]
 
     def luck(self, player: int) -> float:
-        """That of all draws, whoever's move they followed."""
+        """A player's total luck in all draws, including those after other players' moves."""
         return math.fsum(verdict.luck[player] for verdict in self.draws)
 
     def summary(self, player: int) -> str:
         plurals = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
-        counts = [(self.labelled(player, one), one, more) for one, more in plurals.items()]
+        counts = [(self.count_label(player, one), one, more) for one, more in plurals.items()]
         errors = [f"{count} {one if count == 1 else more}" for count, one, more in counts if count]
         return ", ".join([*errors, f"luck {self.amount(self.luck(player), '+')}"])
 
     def cells(self, verdict: Verdict) -> tuple[str, str, str, str, str]:
-        """The number, the move, the better one, the loss and the label."""
+        """A table row: the move's number, the move, the better move, the loss and the label."""
         if not self.is_costly(verdict):
             return str(verdict.number), str(verdict.move), "", "", ""
         moves = str(verdict.move), str(verdict.best)
