@@ -12,10 +12,10 @@ from wcwidth import width
 import nova_luna as nl
 from helpers import command, pile_of, played
 from nova_luna._cli import main
-from nova_luna._cli.dialogue import advice
+from nova_luna._cli.hint import advice
 
 NAMES = ["\u6708" * 40, "\x1b[2J\x9b\x07Ben\r\n\u202e", "e\u0301" * 9 + "\u0301" * 5000, "W" * 999]
-#: Always the first cell builds a tower, and the middle one a long row.
+#: Always choosing the first cell builds a tower, and the middle one builds a long row.
 PLAYERS = {
     "first": lambda count, rng: 1,
     "middle": lambda count, rng: count // 2 + 1,
@@ -30,7 +30,7 @@ class Console(io.StringIO):
 
 @pytest.fixture
 def play(tmp_path, monkeypatch):
-    """Plays at a terminal of 80 by 24. Returns what each answer was followed by."""
+    """Play in an 80 by 24 terminal, and return the output that follows each answer."""
     monkeypatch.chdir(tmp_path)
     for name, value in {"COLUMNS": "80", "LINES": "24", "TERM": "xterm", "NO_COLOR": ""}.items():
         monkeypatch.setenv(name, value)
@@ -112,7 +112,7 @@ def test_long_names_and_other_answers_keep_to_the_width(play):
 @pytest.mark.parametrize(("value", "shown"), [(0.9999, "99%"), (0.0001, "1%")])
 def test_an_estimate_never_looks_certain(value, shown):
     move = nl.Place(5, 0, 0)
-    told = advice(nl.Rating(move, value, False, (move,)), 2)
+    told = advice(nl.Rating(move, value, False, (move,)), nl.Game(seed=7).position(), "AB")
     assert told == f"5@0,0, with a chance of about {shown}"
 
 
@@ -120,12 +120,14 @@ def test_an_estimate_never_looks_certain(value, shown):
 def test_every_move_is_told_in_the_librarys_words(play, seats):
     words = " ".join("".join(play([*seats, "--seed", 7], lambda screen: 1)).split())
     game = nl.Game.load("game.json")
-    assert re.search(".*".join(re.escape(event.describe()) for event in game.events()), words)
-    assert (f"Phase 1 is over, with a note of {game.note}." in words) == (len(seats) == 1)
+    names = ["Human"] if len(seats) == 1 else ["Human 1", "random", "Human 2"]
+    assert re.search(".*".join(re.escape(e.describe(names=names)) for e in game.events()), words)
+    assert "Player" not in words
+    assert (f"Phase 1 is over, and scored {game.note} points." in words) == (len(seats) == 1)
 
 
 def before_a_draw(tiles_left):
-    """Saves a game of two whose wheel has so many tiles, and gives it."""
+    """Save and return a two-player game with this many tiles on the wheel."""
     game = nl.Game(seed=7)
     while sum(map(bool, game.wheel)) > tiles_left:
         game.play(game.legal_moves()[0])
@@ -160,7 +162,7 @@ def test_one_person_can_and_learns_nothing_of_the_pile(play):
     seats = ["human" if seat == game.current_player else "greedy" for seat in range(2)]
     screens = play([*seats, "--resume", "game.json", "--names", "A", "B"], ["refill", "undo"] * 2)
     after = nl.Game.load("game.json")
-    assert (after.history, after.metadata) == (game.history, {"names": ["A", "B"]})
+    assert (after.history, after.metadata["names"]) == (game.history, ["A", "B"])
     assert (after.seed, pile_of(after) == pile_of(game)) == (None, False)
     assert screens[1].partition("Offer")[2] != screens[3].partition("Offer")[2]
 
@@ -174,19 +176,29 @@ def test_a_pipe_gives_moves_as_text_to_the_same_dialogue(tmp_path, players):
     assert "Offer: 1) #" in done.stdout
 
 
-@pytest.mark.parametrize("number", [1, 3, 7])
-def test_a_number_from_a_pipe_never_plays_another_move_than_the_nth(tmp_path, number):
-    done = command("play", "human", "--seed", 7, input=f"2\n{number}\n1\n", cwd=tmp_path)
-    assert done.returncode == 2
-    assert "give each move as text" in done.stderr
-    assert nl.Game.load(tmp_path / "nova-luna-1.json").history == (nl.Place(5, 0, 0),)
+def test_numbers_from_a_pipe_mean_what_they_do_in_a_terminal(play, tmp_path):
+    play(["human", "--seed", 7], [2, 3, 1])
+    done = command("play", "human", "--seed", 7, input="2\n3\n1\n", cwd=tmp_path)
+    history = nl.Game.load("nova-luna-1.json").history
+    assert (done.returncode, len(history)) == (0, 2)
+    assert history == nl.Game.load("game.json").history
+
+
+@pytest.mark.rust
+def test_a_hint_tells_the_cells_of_one_tile_apart_and_is_the_same_every_time(play):
+    played(nl.Game(seed=7), 6).save("game.json")
+    line = ["human", "human", "--resume", "game.json", "--iterations", 30]
+    screens = play(line, [1, "hint", "hint"])
+    moves = re.findall(r"Hint: (?:\d+\) )?(\S+), with", screens[2])
+    assert len(set(moves)) == 3 > len({nl.parse_move(move).tile_id for move in moves})
+    assert screens[2] == screens[3]
 
 
 def test_saving_from_within_a_game_replaces_no_other_file(play, tmp_path):
     nl.Game(seed=1).save("start.json")
     (tmp_path / "link").symlink_to("start.json")
     screens = play(["--resume", "start.json", "human", "human"], ["save start.json", "save link"])
-    assert all("exists already" in screen for screen in screens[1:3])
+    assert all("already exists" in screen for screen in screens[1:3])
     assert (tmp_path / "start.json").read_text() == nl.Game(seed=1).to_json() + "\n"
 
 

@@ -42,7 +42,7 @@ def start(tmp_path):
 
 
 def answer(child, line):
-    """Types a line, and returns what comes before the next prompt."""
+    """Type a line, and return the output up to the next prompt."""
     child.sendline(line)
     child.expect(PROMPT)
     return child.before
@@ -61,7 +61,8 @@ def test_a_whole_game_by_numbers(start, tmp_path, backend, seats):
         child.sendline("1")
     rest, game = finish(child), nl.Game.load(tmp_path / "nova-luna-1.json")
     assert (child.exitstatus, game.is_over, game.num_players) == (0, True, len(seats))
-    assert (f"score is {game.score}" if len(seats) == 1 else f"Player {game.winner} wins") in rest
+    names = game.metadata["names"]
+    assert (f"score is {game.score}" if len(seats) == 1 else f"{names[game.winner]} wins") in rest
 
 
 def test_typos_hints_undo_and_saving(start, tmp_path, backend):
@@ -70,14 +71,14 @@ def test_typos_hints_undo_and_saving(start, tmp_path, backend):
     for typo in "0", "4", "fish", "\u00b2":
         assert "a number from 1 to 3" in answer(child, typo)
     assert "not on offer" in answer(child, "9@0,0")
-    assert "no move of yours" in answer(child, "undo")
+    assert "no move to undo" in answer(child, "undo")
     assert "quit" in answer(child, "help")
     number, move = re.findall(r"Hint: (\d)\) (\d+@0,0)", answer(child, "hint"))[0]
-    assert f"Player 0 places tile {move.replace('@', ' at ')}" in answer(child, number)
+    assert f"Human places tile {move.replace('@', ' at ')}" in answer(child, number)
     assert f"Took back {move}" in answer(child, "UNDO")
     assert "No such file" in answer(child, "save nowhere/game.json")
     assert "Saved to my game.json" in answer(child, "save my game.json")
-    assert "Player 0 places tile 5 at 0,0" in answer(child, "5 @ 0, 0")
+    assert "Human places tile 5 at 0,0" in answer(child, "5 @ 0, 0")
     child.sendline("quit")
     assert "nova-luna play --resume 'my game.json'" in finish(child)
     assert nl.Game.load(tmp_path / "my game.json").history[0] == nl.Place(5, 0, 0)
@@ -105,7 +106,7 @@ def test_a_hint_says_wins_only_of_a_proof(start, tmp_path):
 def test_the_tile_and_then_the_cell(start, tmp_path):
     child = start("play", "human", "--seed", "7", NO_COLOR="1")
     child.expect(PROMPT)
-    assert "Player 0 places tile 24 at 0,0" in answer(child, "1")
+    assert "Human places tile 24 at 0,0" in answer(child, "1")
     assert "Where does #5 T3 TTR go?" in answer(child, "1")
     assert "a number from 1 to 4" in answer(child, "5")
     assert "Offer: 1) #5" in answer(child, "back")
@@ -125,8 +126,8 @@ def test_resuming_keeps_the_names_and_what_else_the_file_holds(tmp_path):
     done = command("play", "--resume", "game.json", input="24@0,0\n", cwd=tmp_path)
     assert "Ada places tile 24 at 0,0.\nBen places" in done.stdout
     saved = json.loads((tmp_path / "game.json").read_text())
-    assert saved["metadata"] == {"round": 2, "names": ["Ada", "Ben"]}
-    assert (saved["app"], saved["seats"]) == ([1], ["human", "random"])
+    assert saved["metadata"] == {"round": 2, "names": ["Ada", "Ben"], "kinds": ["person", "random"]}
+    assert saved["app"] == [1]
 
 
 def test_a_save_that_fails_is_told_until_one_works(start, tmp_path):
@@ -147,7 +148,7 @@ def test_no_ending_loses_the_game(start, tmp_path, ending):
     getattr(child, ending)(*[signal.SIGKILL] * (ending == "kill"))
     assert "Traceback" not in finish(child)
     resumed = start("play", "--resume", "nova-luna-2.json")
-    resumed.expect("Player 1 .*" + PROMPT)
+    resumed.expect("Human 2 .*" + PROMPT)
     answer(resumed, "1")
     assert len(nl.Game.load(tmp_path / "nova-luna-2.json").history) == 2
     assert (tmp_path / "nova-luna-1.json").read_text() == "another game"

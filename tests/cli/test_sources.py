@@ -47,9 +47,27 @@ def test_hint_gives_the_searchs_ratings(run, source):
         (str(each.move), each.value, list(map(str, each.line))) for each in ratings[:2]
     ]
     best, words = ratings[0], " ".join(run(*line).split())
-    rest = " ".join(map(str, best.line[1:]))
-    assert f"{best.move}, with a chance of about {best.value:.0%}, then {rest}" in words
+    assert f"{best.move}, with a chance of about {best.value:.0%}, then Player " in words
     assert words.count("@") >= words.count("with a chance") == 5
+
+
+@pytest.mark.rust
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_hint_says_who_plays_each_move_and_is_the_same_every_time(run, players):
+    game, names = played(nl.Game(players, seed=1), 12), ["Ada", "Ben", "Cy", "Dee"][:players]
+    game.metadata["names"] = names
+    game.save("named.json")
+    line = ["hint", "named.json", "--iterations", 50, "--top", 1]
+    text, [best] = run(*line), json.loads(run(*line, "--json"))["moves"]
+    assert run(*line) == text
+    game.play(best["move"])
+    for turn in text.partition("then")[2].split(";"):
+        name, *moves = turn.split()
+        for move in moves:
+            assert name == names[game.current_player]
+            game.play(move)
+    assert list(map(str, game.history[12:])) == best["line"]
+    assert len(best["line"]) > 2
 
 
 @pytest.mark.parametrize("source", ["position.json", CODE])
@@ -60,7 +78,7 @@ def test_a_game_from_a_position_gets_a_file_of_its_own(run, tmp_path, monkeypatc
     )
     expected = nl.Game.from_position(GAME.position(), seed=5)
     assert (tmp_path / "nova-luna-1.json").read_text().startswith(expected.to_json()[:-1])
-    assert "exists already" in run("play", "--resume", source, "--save", "position.json", status=2)
+    assert "already exists" in run("play", "--resume", source, "--save", "position.json", status=2)
     assert (tmp_path / "position.json").read_text() == GAME.position().to_json()
 
 
@@ -95,7 +113,7 @@ def test_a_code_of_another_deck(run):
     game = nl.Game(deck=made_up_deck(20), seed=0)
     game.deck.save("deck.csv")
     assert run("show", game.position().to_code(), "--deck", "deck.csv") == f"{game}\n"
-    assert "another deck" in run("show", game.position().to_code(), status=2)
+    assert "a different deck" in run("show", game.position().to_code(), status=2)
     assert "--deck cannot change" in run("show", "game.json", "--deck", "deck.csv", status=2)
 
 
@@ -103,11 +121,19 @@ def test_a_code_of_another_deck(run):
 def test_a_log_of_any_size_gives_its_games(run, tmp_path, count):
     (tmp_path / "log").write_text(f"{nl.Game().to_json()}\n" * (count - 1) + f"\n{GAME.to_json()}")
     assert run("show", "log", "--game", count) == f"{GAME}\n"
-    assert "choose a game with --game N" in run("show", "log", status=2)
+    assert "choose one with --game N" in run("show", "log", status=2)
+
+
+def test_a_damaged_game_is_not_mistaken_for_a_log(run, tmp_path):
+    for text in GAME.to_json() + " x", " " * 1_000_000 + GAME.to_json():
+        (tmp_path / "game.json").write_text(text)
+        assert "--game" not in run("show", "game.json", status=2)
 
 
 def test_a_word_that_names_nothing(run):
-    assert "is no file: the code is cut or mistyped" in run("show", CODE[:-1], status=2)
+    assert "is neither a file nor a valid code: the code is incomplete" in run(
+        "show", CODE[:-1], status=2
+    )
     assert "1.json: No such file" in run("show", "1.json", status=2)
 
 
@@ -120,5 +146,5 @@ def test_a_stored_review_is_read_without_a_search(run, tmp_path, monkeypatch):
     monkeypatch.setattr(nl, "review", None)
     assert run("review", "review.json", "--svg", "out.svg") == f"{review}\n"
     assert (tmp_path / "out.svg").read_text(encoding="utf-8") == review.to_svg() + "\n"
-    assert "no seed or budget" in run("review", "review.json", "--seconds", 1, status=2)
+    assert "leave out --seed" in run("review", "review.json", "--seconds", 1, status=2)
     assert "format must be" in run("review", "position.json", status=2)

@@ -15,53 +15,54 @@ from nova_luna import (
     Move,
     NovaLunaError,
     Place,
+    Rating,
     SetupError,
     parse_move,
 )
 from nova_luna._cli import output
 from nova_luna._cli.hint import advice
-from nova_luna._game import agents, referee
-from nova_luna._game.agents import AnyBot
+from nova_luna._game import referee
+from nova_luna._game.agents import Agent
 from nova_luna._render import lines, text
 from nova_luna._values import checks
 from nova_luna._values.words import printable
 from nova_luna.bots import Search
 
-HOW_TO_MOVE = "Type a choice's number, or a move such as 17@2,-1 (tile 17 to x=2, y=-1). Or:"
-WORDS = {
-    "back": "choose another tile",
-    "hint": "the moves that the strongest bot likes",
-    "undo": "take back your last move, and the bots' replies",
+HOW_TO_MOVE = "Type the number of a choice, a move such as 17@2,-1 (tile 17 to x=2, y=-1), or:"
+COMMANDS = {
+    "back": "choose a different tile",
+    "hint": "show the best moves, according to the strongest bot",
+    "undo": "take back your last move and the bots' replies",
     "table": "show the table again",
-    "log": "the moves so far",
-    "save [FILE]": "the game is saved after every move; this tells or changes where",
-    "resign": "give the game up, for good",
-    "quit": "stop, to go on later",
+    "log": "list the moves so far",
+    "save [FILE]": "show or change the file that the game is saved to after every move",
+    "resign": "give up the game (this cannot be undone)",
+    "quit": "stop now and continue later",
 }
 HOW_TO_READ = (
-    "A tile reads '#15 T6 BB YY R': its id, its color (Turquoise, Blue, Red, Yellow), its cost in "
-    "time, and its tasks. A task takes a disc (*) once chains of those colors touch the tile. "
-    "A number such as 3) is a free cell, and +2 after a choice means that it can complete two "
-    "tasks. Place all your discs to win."
+    "A tile looks like '#15 T6 BB YY R': its id, its color (Turquoise, Blue, Red or Yellow), its "
+    "cost in time, and its tasks. A task gets a disc (*) once the tile touches chains with enough "
+    "tiles of those colors. A number such as 3) marks a free cell, and +2 after a choice means "
+    "that it can complete two tasks. The first player to place all their discs wins."
 )
 
 
 class Dialogue:
     def __init__(
-        self, game: Game, bots: list[AnyBot | None], adviser: AnyBot, path: str | None
+        self, game: Game, bots: list[Agent | None], adviser: Agent, path: str | None
     ) -> None:
-        """`bots` has each seat's bot, or None for a person. `path` is the game's file, if any."""
+        """`bots` has None for a person's seat. `adviser` gives hints. `path` is the game's file."""
         self.game, self.bots, self.adviser, self.path = game, bots, adviser, path or ""
         self.seed = checks.seed_or_random(game.seed)
         self.shuffles = random.Random(self.seed)
         self.names = text.names(game._scene(), output.style())
-        #: The placements of the chosen tile, while the question is for its cell.
+        #: The legal placements of the chosen tile, while the player is choosing a cell.
         self.cells: list[Place] = []
-        #: Why the game is not saved, for as long as that lasts.
-        self.trouble = ""
+        #: Why the last attempt to save failed, or "" if it worked.
+        self.save_error = ""
 
     def play(self) -> None:
-        """Plays until the end, or until the person quits, ends the input or presses Ctrl-C."""
+        """Play until the game ends, the input ends, or the user quits or presses Ctrl-C."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="surrogateescape")
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -71,11 +72,7 @@ class Dialogue:
         try:
             while not game.is_over:
                 if (bot := self.bots[game.current_player]) is not None:
-                    self._move(
-                        referee.ask(
-                            agents.resolve(bot), game, self.seed, len(game.history), "this game"
-                        )
-                    )
+                    self._move(referee.ask(bot, game, self.seed, len(game.history), "this game"))
                 elif not self._take_turn():
                     return
         except KeyboardInterrupt:
@@ -84,16 +81,18 @@ class Dialogue:
         self._show_result()
 
     def save(self, path: str = "") -> str:
-        """Saves to the same file as before, or from now on to a new one. Returns its path."""
+        """Save the game and return the path. A new path is also used for all later saves."""
         path = path or self.path
         if os.path.isfile(path) and os.path.realpath(path) != os.path.realpath(self.path):
-            raise SetupError(f"{path} exists already; choose another name, or --resume it")
+            raise SetupError(
+                f"{path} already exists; choose another name, or open it with --resume"
+            )
         self.game.save(path)
-        self.path, self.trouble = path, ""
+        self.path, self.save_error = path, ""
         return path
 
     def _take_turn(self) -> bool:
-        """Asks until the game has changed. Returns whether to go on."""
+        """Prompt until the game changes. Return False if the user quits."""
         self._show([])
         while True:
             line = self._read()
@@ -118,8 +117,10 @@ class Dialogue:
                     case "save" | "s":
                         _say(f"Saved to {self.save(os.path.expanduser(argument.strip()))}.")
                     case "log" | "l":
-                        told = [event.describe(names=self.names) for event in self.game.events()]
-                        _say(*told or ["No move has been made."])
+                        messages = [
+                            event.describe(names=self.names) for event in self.game.events()
+                        ]
+                        _say(*messages or ["No moves yet."])
                     case "help" | "?":
                         _help()
                     case _:
@@ -132,27 +133,19 @@ class Dialogue:
                 _say(f"Sorry: {output.cause(error)}.")
 
     def _read(self) -> str:
-        if self.trouble:
-            _say(f"The game is not saved ({self.trouble}). Type 'save FILE' to try elsewhere.")
+        if self.save_error:
+            _say(f"The game was not saved ({self.save_error}). Try another file with 'save FILE'.")
         options = "cell, back, hint, help" if self.cells else "tile, hint, undo, help"
         try:
             line = input(f"{self.names[self.game.current_player]} ({options})> ")
         except EOFError:
             print()
             return "quit"
-        # PowerShell starts what it pipes with a byte-order mark.
+        # PowerShell puts a byte-order mark at the start of piped input.
         line = line.lstrip("\ufeff").strip()
         if not sys.stdin.isatty():
             print()
-            self._refuse_a_blind_number(line)
         return line
-
-    def _refuse_a_blind_number(self, line: str) -> None:
-        """A script sees no question, and may mean a move's place among the legal moves."""
-        legal = self.game.legal_moves()
-        places = {str(number): [move] for number, move in enumerate(legal, 1)}
-        if self._choices().get(line) != places.get(line):
-            raise SetupError(f"from a pipe, give each move as text, such as {legal[0]}")
 
     def _choices(self) -> dict[str, list[Move]]:
         """The moves that each number stands for."""
@@ -161,7 +154,7 @@ class Dialogue:
         return {str(number): list(group) for number, (_, group) in enumerate(groups, 1)}
 
     def _chosen(self, line: str) -> list[Move]:
-        """The moves that an answer leaves to choose from."""
+        """The moves that match an answer: one move, or all placements of the chosen tile."""
         choices = self._choices()
         if line in choices:
             return choices[line]
@@ -171,11 +164,11 @@ class Dialogue:
         except FormatError:
             wanted = f"a number from 1 to {len(choices)}, a move such as {choices['1'][0]}"
             raise FormatError(
-                f"{checks.shown(line)} is not a choice; type {wanted}, or 'help'"
+                f"{checks.shown(line)} is not one of the choices; type {wanted}, or 'help'"
             ) from None
 
     def _show(self, cells: list[Place]) -> None:
-        """The table, and the question for a tile or for one of these cells."""
+        """Show the table, and ask for one of these cells, or for a tile if there are none."""
         self.cells = cells
         game, style, choices = self.game, output.style(), self._choices()
         scene = game._scene()
@@ -194,7 +187,7 @@ class Dialogue:
         print("", *table, "", *text.summary(scene, style), *question, sep="\n")
 
     def _gain(self, moves: list[Move]) -> str:
-        """The most tasks that one of the moves completes, if any."""
+        """A label such as "+2" for the most tasks that any of the moves completes."""
         most = max(len(self.game.preview(move)) for move in moves)
         return f"+{most}" if most else ""
 
@@ -215,43 +208,46 @@ class Dialogue:
         self._autosave()
         _say(game.events()[-1].describe(names=self.names))
         if game.phase != phase and not game.is_over:
-            _say(f"Phase 1 is over, with a note of {game.note}.")
+            _say(f"Phase 1 is over, and scored {game.note} points.")
 
     def _autosave(self) -> None:
         try:
             self.save()
         except (OSError, NovaLunaError) as error:
-            self.trouble = output.cause(error)
+            self.save_error = output.cause(error)
 
     def _undo(self) -> None:
-        """Goes back to before the last move that a person made. Nobody gets to know the pile."""
+        """Take back a person's last move and all later moves, without revealing the pile."""
         events = self.game.events()
         by_people = [n for n, event in enumerate(events) if self.bots[event.player] is None]
         if not by_people:
-            raise IllegalMoveError("there is no move of yours to undo")
+            raise IllegalMoveError("you have no move to undo")
         undone = events[by_people[-1] :]
         has_drawn = any(event.drawn for event in undone)
         if has_drawn and self.bots.count(None) > 1:
-            raise IllegalMoveError("tiles were drawn and seen, so that cannot be taken back")
-        told = [f"Took back {self.game.undo()}." for _ in undone]
+            raise IllegalMoveError("that move cannot be taken back, because it revealed new tiles")
+        messages = [f"Took back {self.game.undo()}." for _ in undone]
         if has_drawn:
             self.game._engine.determinize(self.shuffles.getrandbits(64))
-            told.append("The tiles that were drawn are shuffled back into the pile.")
+            messages.append("The tiles that were drawn have been shuffled back into the pile.")
         self._autosave()
-        _say(*told)
+        _say(*messages)
 
     def _hints(self) -> list[str]:
-        """The best move of each of the best answers. All other tiles count as one answer."""
+        """The best move for each of the three best choices.
+
+        When the question is for a cell, all other tiles together count as one choice.
+        """
         numbers = {move: f"{n}) " for n, moves in self._choices().items() for move in moves}
-        if not isinstance(self.adviser, Search):
-            move = referee.ask(
-                agents.resolve(self.adviser), self.game, checks.seed_or_random(None), 0, "a hint"
-            )
+        search, position = self.adviser.bot, self.game.position()
+        if not isinstance(search, Search):
+            move = referee.ask(self.adviser, self.game, 0, 0, "a hint")
             return [f"Hint: {numbers.get(move, '')}{move}"]
-        best: dict[str, str] = {}
-        for rating in self.adviser.rate(self.game):
-            best.setdefault(numbers.get(rating.move, ""), advice(rating, self.game.num_players))
-        return [f"Hint: {number}{words}" for number, words in best.items()][:3]
+        best: dict[str, Rating] = {}
+        for rating in search.rate(position, random.Random(0)):
+            best.setdefault(numbers.get(rating.move, ""), rating)
+        top = list(best.items())[:3]
+        return [f"Hint: {number}{advice(rating, position, self.names)}" for number, rating in top]
 
 
 def _tile_id(move: Move) -> int:
@@ -265,6 +261,6 @@ def _say(*paragraphs: str) -> None:
 
 def _help() -> None:
     _say(HOW_TO_MOVE)
-    for word, does in WORDS.items():
+    for word, does in COMMANDS.items():
         print(*lines.wrap(does, output.style().width, f"  {word:13}"), sep="\n")
     _say(HOW_TO_READ)

@@ -8,32 +8,33 @@ from nova_luna._cli import options as shared
 from nova_luna._cli import output, sources
 from nova_luna.bots import Search
 
-ABOUT = "find a saved game's costliest moves, and how much was luck"
+ABOUT = "find the worst moves of a saved game, and how much of it was luck"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved game, or a review from --json")
+    parser.add_argument("file", metavar="FILE", help="a saved game, or a review saved with --json")
     sources.add_game(parser)
     output.add_documents(parser, "svg", "html")
-    shared.add_seed(parser)
+    sources.add_search_seed(parser)
     shared.add_budget(parser)
     shared.add_running(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    # These are slow to import, and the other commands and --help need not wait for them.
+    # This is slow to import, so only this command imports it.
     from nova_luna._render.review.text import review_text
-    from nova_luna._runs.schedule import cores
 
     output.check(options)
     review = sources.game_or_review(options.file, options.game)
     if isinstance(review, Game):
-        workers = cores() if options.workers is None else options.workers
+        workers = options.workers
         search = Search(iterations=options.iterations, seconds=options.seconds, workers=workers)
         seed, progress = options.seed, options.progress
         review = nova_luna.review(review, search=search, seed=seed, progress=progress)
     elif (options.seed, options.iterations, options.seconds) != (None, None, None):
-        raise SetupError(f"{options.file} is a finished review, so it takes no seed or budget")
+        raise SetupError(
+            f"{options.file} is already a review; leave out --seed, --seconds and --iterations"
+        )
     output.write(
         options,
         review.to_json()

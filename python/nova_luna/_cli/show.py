@@ -4,8 +4,9 @@ import argparse
 
 from nova_luna import Game
 from nova_luna._cli import output, sources
+from nova_luna._formats.document import located
 from nova_luna._render import text
-from nova_luna._values.words import printable
+from nova_luna._runs.log import forfeits_of
 
 ABOUT = "print or draw a saved game or position"
 
@@ -18,9 +19,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     output.check(options)
     shown = sources.table(options.file, options)
-    table = text.table(shown._scene(), output.style())
-    if isinstance(shown, Game) and (reason := shown.metadata.get("forfeit")):
-        table += f"\n\nForfeited: {printable(str(reason))}"
+    scene, style = shown._scene(), output.style()
+    table, names = text.table(scene, style), text.names(scene, style)
+    with located(options.file):
+        forfeits = forfeits_of(shown) if isinstance(shown, Game) else []
+    if forfeits:
+        table += "\n"
+    for seat, move, reason in forfeits:
+        table += f"\n{names[seat]} forfeited at move {move}: {reason}"
     output.write(
         options,
         None if options.svg or options.html else table,

@@ -1,4 +1,4 @@
-"""What a command reads: a saved game, a game in a log, a position's file or code, or a review."""
+"""Reading a command's input: a saved game, a game in a log, a position, a code or a review."""
 
 import argparse
 import os
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import nova_luna
 from nova_luna import STANDARD_DECK, Deck, FormatError, Game, Position, SetupError
+from nova_luna._cli import seats
 from nova_luna._formats import document, files, positions
 from nova_luna._values.words import counted
 
@@ -15,16 +16,22 @@ if TYPE_CHECKING:
 
 
 def add_table(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
-    what = "a saved game, a position's file or a code"
+    what = "a saved game, a position file or a position code"
     parser.add_argument("file", nargs=nargs, metavar="FILE", help=what)
-    parser.add_argument("--deck", metavar="FILE", help="the tiles of a code, if they are your own")
+    parser.add_argument(
+        "--deck", metavar="FILE", help="the deck that a code uses, if it is a custom one"
+    )
     add_game(parser)
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--game", type=int, metavar="N", help="take a game of a match's log, from 1 on"
+        "--game", type=int, metavar="N", help="read game N of a match log, counting from 1"
     )
+
+
+def add_search_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, help="the seed of the search (default: 0)")
 
 
 def is_code(name: str) -> bool:
@@ -32,11 +39,11 @@ def is_code(name: str) -> bool:
 
 
 def table(name: str, options: argparse.Namespace) -> Game | Position:
-    """The game or the position that a word of the command line names."""
+    """Read the game or position that a command-line argument refers to."""
     number = getattr(options, "game", None)
     if number is None and is_code(name):
         deck = STANDARD_DECK if options.deck is None else Deck.load(options.deck)
-        with document.located(f"{name} is no file"):
+        with document.located(f"{name} is neither a file nor a valid code"):
             return Position.from_code(name, deck=deck)
     if options.deck is not None:
         raise SetupError("--deck cannot change the tiles of a saved game or position")
@@ -44,7 +51,8 @@ def table(name: str, options: argparse.Namespace) -> Game | Position:
         text, format = _read(name, number)
         if format == positions.FORMAT:
             return Position.from_json(text)
-        return Game.from_json(text, backend=getattr(options, "backend", None))
+        game = Game.from_json(text, backend=getattr(options, "backend", None))
+        return seats.name_players(game)
 
 
 def game_or_review(path: str, number: int | None) -> "Game | Review":
@@ -52,18 +60,24 @@ def game_or_review(path: str, number: int | None) -> "Game | Review":
 
     with document.located(path):
         text, format = _read(path, number)
-        is_review = format == reviews.FORMAT
-        return nova_luna.Review.from_json(text) if is_review else Game.from_json(text)
+        if format == reviews.FORMAT:
+            return nova_luna.Review.from_json(text)
+        return seats.name_players(Game.from_json(text))
 
 
 def _read(path: str, number: int | None) -> tuple[bytes, object]:
-    """A document's text, and the name of its format."""
+    """Return a document's text and the name of its format."""
+    if number is None:
+        with open(path, "rb") as file:
+            text = file.read(files.MAX_SIZE + 1)
+    else:
+        text = _logged(path, number)
     try:
-        text = files.read(path) if number is None else _logged(path, number)
         return text, document.parse(text).member("format").value
-    except FormatError as error:
-        if number is None and re.search("Extra data|over the limit", str(error)):
-            raise FormatError(f"{error}; if it is a log, choose a game with --game N") from None
+    except FormatError:
+        # A log has one JSON object on each line.
+        if re.match(rb"\s*\{.*\}\s*\n\s*\{", text):
+            raise FormatError("this is a log of several games; choose one with --game N") from None
         raise
 
 
@@ -73,4 +87,4 @@ def _logged(path: str, number: int) -> bytes:
         for count, line in enumerate(filter(bytes.strip, log), 1):
             if count == number:
                 return line
-    raise SetupError(f"there is no game {number}; it has {counted(count, 'game')}, from 1 on")
+    raise SetupError(f"there is no game {number}; it has {counted(count, 'game')}, numbered from 1")
