@@ -27,7 +27,6 @@ myst_heading_anchors = 3
 autosummary_generate = False
 autodoc_default_options = {"members": True, "inherited-members": "Mapping,int,BaseException"}
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 autodoc_typehints = "signature"
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"

@@ -15,6 +15,7 @@ ALIASES = {
     rf"{_NAME}ndarray\[tuple\[[^]]*\], {_NAME}dtype\[({_NAME})\]\]": r"NDArray[\1]",
     rf": {_NAME}Unpack\[{_NAME}SetupArgs\]": "",
     rf"{_NAME}Buffer \| .*?_NestedSequence\[complex \| bytes \| str\]": "ArrayLike",
+    r"mappingproxy\({}\)": "{}",
     r"~threading\.Event": "threading.Event",
     rf"{_NAME}Scalar": "~numpy.generic",
     r"nova_luna\.encoding\.Features": "nova_luna.Features",
