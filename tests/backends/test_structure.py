@@ -11,7 +11,7 @@ CORE, TWIN = ROOT / "rust/core/src", ROOT / "python/nova_luna/_engine/pure"
 LAYERS = [
     ["support"],
     ["rules"],
-    ["notation"],
+    ["kernel", "notation"],
     ["search", "arrange", "encoding"],
     ["bots", "features"],
     ["batch", "simulate"],

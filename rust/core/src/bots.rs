@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fearless_simd::prelude::*;
+
+use crate::kernel::{LANES, MAX_BLOCKS};
 use crate::notation::ParseError;
-use crate::rules::deck::MAX_TILES;
 use crate::rules::error::require;
 use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
@@ -12,7 +14,7 @@ use crate::rules::state::State;
 use crate::rules::{Game, Move, SetupError};
 use crate::search::eval::quick;
 use crate::search::{Budget, DEFAULT_ITERATIONS, Search};
-use crate::support::cpu::accelerated;
+use crate::support::cpu::{accelerated, vectorized};
 use crate::support::rng::{SplitMix64, below, bot_bits};
 
 /// A bot whose move is a function of the position and of 64 random bits, unless it has a clock.
@@ -190,27 +192,41 @@ impl FromStr for Bot {
     }
 }
 
-#[inline(always)]
+/// The index of the greedy move among the legal moves.
 fn greedy<M: Mask>(state: &State<M>, bits: u64) -> usize {
+    vectorized!(simd => greedy_with(simd, state, bits))
+}
+
+#[inline(always)]
+fn greedy_with<S: Simd, M: Mask>(simd: S, state: &State<M>, bits: u64) -> usize {
     if state.table.check_end_phase().is_ok() {
         return state.num_moves() - 1;
     }
+    // For each tile and block in the order of the legal moves: its best score, and the cells with it.
     let cells = state.display().grid.num_free();
-    let offer = state.table.wheel.offer();
-    let mut merits = [0u16; 3 * (2 * MAX_TILES + 2)];
-    let merits = &mut merits[..offer.len() * cells];
+    let (blocks, mut best) = (cells.div_ceil(LANES), 0);
+    let mut groups = [(0, 0); 3 * MAX_BLOCKS];
     state.for_each_gain(
+        simd,
         #[inline(always)]
-        |offered, index, tile, tasks| {
-            merits[offered * cells + index] = (tasks as u16) << 7 | u16::from(127 - tile.cost);
+        |block, offered, tile, tasks| {
+            let most = tasks.reduce_max();
+            let score = u16::from(most) << 8 | u16::from(!tile.cost);
+            let ties = tasks.simd_eq(most).to_bitmask() as u32 & block.used();
+            groups[offered * blocks + block.first / LANES] = (score, ties);
+            best = best.max(score);
         },
     );
-    let best = merits.iter().copied().fold(0, u16::max);
-    let mut ties = 0;
-    for index in 0..merits.len() {
-        let is_best = merits[index] == best;
-        merits[ties] = index as u16;
-        ties += usize::from(is_best);
+    let ties = |group: usize| u64::from(groups[group].1).only_if(groups[group].0 == best);
+    let mut skipped = below(bits, (0..3 * blocks).map(|group| ties(group).count()).sum());
+    for offered in 0..3 {
+        for block in 0..blocks {
+            let ties = ties(offered * blocks + block);
+            if skipped < ties.count() {
+                return offered * cells + block * LANES + ties.nth(skipped);
+            }
+            skipped -= ties.count();
+        }
     }
-    merits[below(bits, ties)].into()
+    unreachable!("one of the moves has the best score")
 }

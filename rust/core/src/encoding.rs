@@ -1,11 +1,13 @@
 //! Positions and moves as numbers, for learners. The Python manual documents the layout.
 
+use fearless_simd::prelude::*;
+
 use crate::rules::game::with_state;
 use crate::rules::mask::{Mask, Ring};
 use crate::rules::state::State;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::{Cell, Deck, Game, Move, Tile};
-use crate::support::cpu::accelerated;
+use crate::support::cpu::{accelerated, vectorized};
 
 const TABLE: usize = 9;
 const PLAYER: usize = 3;
@@ -102,7 +104,7 @@ pub fn action_mask(game: &Game, mask: &mut [bool]) {
     mask[OTHER * cells + 1] = table.check_end_phase().is_ok();
 }
 
-/// Writes how many tasks each action would complete, up to 127, and 0 for an illegal one. Panics
+/// Writes how many tasks each action would complete, and 0 for an illegal one. Panics
 /// unless `gains` has the length of [`num_actions`].
 pub fn action_gains(game: &Game, gains: &mut [i8]) {
     assert_eq!(gains.len(), num_actions(game.deck()));
@@ -111,9 +113,13 @@ pub fn action_gains(game: &Game, gains: &mut [i8]) {
         return;
     }
     let cells = max_cells(game.deck());
-    with_state!(&game.state, state => accelerated(#[inline(always)] || {
-        state.for_each_gain(#[inline(always)] |offered, index, _, tasks| {
-            gains[offered * cells + index] = tasks.min(127) as i8;
+    with_state!(&game.state, state => vectorized!(simd => {
+        state.for_each_gain(simd, #[inline(always)] |block, offered, _, tasks| {
+            let (out, tasks) = (&mut gains[offered * cells..][block.first..cells], tasks.cast_signed());
+            match out.first_chunk_mut() {
+                Some(out) => tasks.store_array(out),
+                None => out.copy_from_slice(&tasks.as_slice()[..out.len()]),
+            }
         });
     }));
 }
@@ -186,7 +192,7 @@ fn write_tile(tile: &Tile, row: &mut [i8; OFFERED]) {
     row[tile.color as usize] = 1;
     row[4] = tile.cost as i8;
     for task in 0..3 {
-        row[5 + 4 * task..][..4].copy_from_slice(&tile.dots.counts(task).map(u8::cast_signed));
+        row[5 + 4 * task..][..4].copy_from_slice(&tile.needs[task].map(u8::cast_signed));
     }
 }
 

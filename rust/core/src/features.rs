@@ -3,14 +3,18 @@
 //! They are the mover's view, and name no tile, color or coordinate. Each is a count divided by a
 //! unit, and at most [`LIMIT`].
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u8x16};
+
 use crate::encoding::max_cells;
-use crate::rules::display::{Contact, Display};
+use crate::kernel::{self, Block, Lanes, OwnTasks, count};
+use crate::rules::display::Display;
 use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
-use crate::rules::tasks::{Dots, Gain};
-use crate::rules::{Cell, Color, Game, Move, Tile};
-use crate::support::cpu::accelerated;
+use crate::rules::tasks::Dots;
+use crate::rules::{Color, Game, Move, Tile};
+use crate::support::cpu::{accelerated, vectorized};
 
 /// No feature is higher, and none is negative.
 pub const LIMIT: f32 = 4.0;
@@ -23,27 +27,23 @@ pub type MoveRow = [f32; TILE + PLACEMENT];
 const TILE: usize = 8;
 const PLACEMENT: usize = 16;
 /// The units of the counts of a placement.
-const UNITS: [f32; PLACEMENT] = [2., 2., 4., 2., 2., 1., 4., 2., 2., 2., 2., 4., 2., 2., 2., 1.];
+const UNITS: [u8; PLACEMENT] = [2, 2, 4, 2, 2, 1, 4, 2, 2, 2, 2, 4, 2, 2, 2, 1];
 
 /// Returns the features of the position, and writes those of each legal move and its action.
 /// Panics unless both slices have an item for each of those moves.
 pub fn features(game: &Game, moves: &mut [MoveRow], actions: &mut [i64]) -> StateRow {
     assert!(moves.len() == num_moves(game) && actions.len() == moves.len());
-    with_state!(&game.state, state => accelerated(#[inline(always)] || {
+    with_state!(&game.state, state => {
         if !state.table.is_over {
-            write_move_rows(state, moves, actions);
+            write_moves(state, moves, actions);
         }
-        state_row(state)
-    }))
+        accelerated(#[inline(always)] || state_row(state))
+    })
 }
 
 /// Writes the features and the action of each legal move of a game that is not over.
-#[allow(dead_code)]
 pub(crate) fn write_moves<M: Mask>(state: &State<M>, moves: &mut [MoveRow], actions: &mut [i64]) {
-    accelerated(
-        #[inline(always)]
-        || write_move_rows(state, moves, actions),
-    );
+    vectorized!(simd => write_move_rows(simd, state, moves, actions));
 }
 
 /// The number of legal moves.
@@ -118,41 +118,35 @@ pub(crate) fn state_row<M: Mask>(state: &State<M>) -> StateRow {
 }
 
 #[inline(always)]
-fn write_move_rows<M: Mask>(state: &State<M>, moves: &mut [MoveRow], actions: &mut [i64]) {
-    let State { table, deck, .. } = state;
-    let (display, stride) = (state.display(), max_cells(deck));
-    let cells = display.grid.num_free();
-    let mut offer = [&deck.tiles()[0]; 3];
-    for (tile, id) in offer.iter_mut().zip(table.wheel.offer()) {
-        *tile = &deck[id];
-    }
-    let offer = &offer[..table.wheel.offer_size()];
-
-    // The rows first hold the bits of plain counts, which then turn into floats a vector at a time.
-    let surroundings = Surroundings::of(state);
-    for (index, cell) in display.grid.free_cells().enumerate() {
-        let spot = Spot::of(display, cell);
-        for (offered, tile) in offer.iter().enumerate() {
-            let row = &mut moves[offered * cells + index][TILE..];
-            for (feature, count) in row.iter_mut().zip(surroundings.counts(tile, &spot)) {
-                *feature = f32::from_bits(count as u32);
+fn write_move_rows<S: Simd, M: Mask>(
+    simd: S,
+    state: &State<M>,
+    moves: &mut [MoveRow],
+    actions: &mut [i64],
+) {
+    let (table, display, stride) = (&state.table, state.display(), max_cells(&state.deck));
+    let offer = &state.offer()[..table.wheel.offer_size()];
+    kernel::for_each_block(
+        simd,
+        display,
+        #[inline(always)]
+        |block| {
+            let placements = Placements::of(state, block, offer);
+            for (offered, tile) in offer.iter().enumerate() {
+                let tile_row = tile_row(state, tile, offered);
+                let counts = kernel::transposed(placements.counts(block, tile));
+                let first = offered * display.grid.num_free() + block.first;
+                for (row, counts) in moves[first..][..block.len].iter_mut().zip(&counts) {
+                    row[..TILE].copy_from_slice(&tile_row);
+                    scaled_counts(simd, counts).store_slice(&mut row[TILE..]);
+                }
+                let numbers = (offered * stride + block.first) as i64..;
+                for (action, number) in actions[first..][..block.len].iter_mut().zip(numbers) {
+                    *action = number;
+                }
             }
-        }
-    }
-    for (offered, tile) in offer.iter().enumerate() {
-        let (tile_row, own) =
-            (tile_row(state, tile, offered), offered * cells..(offered + 1) * cells);
-        for (index, (row, action)) in
-            moves[own.clone()].iter_mut().zip(&mut actions[own]).enumerate()
-        {
-            row[..TILE].copy_from_slice(&tile_row);
-            for (feature, unit) in row[TILE..].iter_mut().zip(&UNITS) {
-                let value = feature.to_bits() as i32 as f32 / unit;
-                *feature = if value < LIMIT { value } else { LIMIT };
-            }
-            *action = (offered * stride + index) as i64;
-        }
-    }
+        },
+    );
     if let Some(other) = table.other_move() {
         let (last, kind) = (moves.len() - 1, usize::from(other == Move::EndPhase));
         moves[last].fill(0.0);
@@ -183,92 +177,88 @@ fn tile_row<M: Mask>(state: &State<M>, tile: &Tile, offered: usize) -> [f32; TIL
     ])
 }
 
-/// What all tiles on one free cell share.
-struct Spot<M> {
-    contact: Contact<M>,
-    neighbors: M,
-    /// The free cells that a tile there would add.
-    opened: usize,
-    /// The dots of the colors that it touches.
-    touched: Dots,
+/// The counts of a placement, each divided by its unit.
+#[inline(always)]
+fn scaled_counts<S: Simd>(simd: S, counts: &[u8; PLACEMENT]) -> f32x16<S> {
+    let (low, high) = u8x16::load_array_ref(simd, counts).widen();
+    let (low, high) = low.combine(high).widen();
+    let counts: f32x16<S> = low.combine(high).cast_signed().to_float();
+    (counts * f32x16::load_array(simd, UNITS.map(|unit| f32::from(unit).recip()))).min(LIMIT)
 }
 
-impl<M: Mask> Spot<M> {
+/// What all placements on one block of cells share.
+struct Placements<S: Simd> {
+    discs_left: u8,
+    opened: Lanes<S>,
+    /// For each color, the effects on older tiles: tasks, dots, primed tasks and waiting tiles.
+    older: [[Lanes<S>; 4]; 4],
+    /// A tile needs a free side for each color that it misses and does not touch. For each color
+    /// of the new tile, the low four bits count the neighbors that need a side for another color.
+    /// The high four count those of them that would have too few sides left.
+    blocked: [Lanes<S>; 4],
+}
+
+impl<S: Simd> Placements<S> {
     #[inline(always)]
-    fn of(display: &Display<M>, cell: Cell) -> Self {
-        let (contact, neighbors) = (display.contact(cell), display.grid.neighbor_set(cell));
-        let opened = 4 - neighbors.count() - display.grid.num_free_around(cell);
-        Self { contact, neighbors, opened, touched: Dots::supports(contact.support).saturated() }
-    }
-}
-
-/// What all placements of one position share.
-struct Surroundings<'a, M: Mask> {
-    display: &'a Display<M>,
-    discs_left: usize,
-    /// A tile needs a free side for each color that it misses and does not touch. For each color,
-    /// these are the tiles that need a side for another one.
-    needing: [M; 4],
-    /// Those of them that would have too few if a tile of that color took a side.
-    short: [M; 4],
-}
-
-impl<'a, M: Mask> Surroundings<'a, M> {
-    #[inline(always)]
-    fn of(state: &'a State<M>) -> Self {
+    fn of<M: Mask>(state: &State<M>, block: &Block<S, M>, offer: &[&Tile]) -> Self {
         let (display, table) = (state.display(), &state.table);
-        let (mut needing, mut short, [a, b, c, d]) =
-            ([M::EMPTY; 4], [M::EMPTY; 4], display.wanting);
-        for index in (a | b | c | d).members() {
-            let placed = &display.tiles[index];
-            let support = display.count_colors(placed.reach & !M::bit(index));
-            let apart = placed.missing.without(Dots::supports(support).saturated());
-            let free = 4 - display.grid.neighbor_set(placed.cell).count();
-            for color in Color::ALL {
-                let others = apart.num_colors() - usize::from(apart.has_color(color));
-                needing[color as usize] |= M::bit(index).only_if(others > 0);
-                short[color as usize] |= M::bit(index).only_if(others >= free.max(1));
-            }
-        }
-        let discs_left = table.discs_left[table.current_player()].into();
-        Self { display, discs_left, needing, short }
-    }
-
-    /// In the order of [`UNITS`].
-    #[inline(always)]
-    fn counts(&self, tile: &Tile, spot: &Spot<M>) -> [usize; PLACEMENT] {
-        let (color, missing) = (tile.color as usize, Display::missing_on(tile, &spot.contact));
-        let (own, mut older) = (Gain::between(tile.dots, missing), Gain::default());
-        let (mut primed, mut waiting) = (0, usize::from(missing.has_color(tile.color)));
-        self.display.for_each_served(
-            &spot.contact,
-            tile.color,
+        let blocked = block.sum_neighbors(
+            display.unfinished(),
             #[inline(always)]
-            |placed, after| {
-                older = older + Gain::between(placed.missing, after);
-                primed +=
-                    placed.missing.without_one().num_tasks() - after.without_one().num_tasks();
-                waiting += usize::from(after.has_color(tile.color));
+            |index| {
+                let placed = &display.tiles[index];
+                let support = display.count_colors(placed.reach & !M::bit(index));
+                let apart = placed.missing.without(Dots::supports(support).saturated());
+                let (free, mut weights) = (display.free_sides(index), [0; 4]);
+                for (weight, color) in weights.iter_mut().zip(Color::ALL) {
+                    let others = apart.num_colors() - usize::from(apart.has_color(color));
+                    *weight = u8::from(others > 0) | u8::from(others >= free) << 4;
+                }
+                weights
             },
         );
-        let ([one, two, more], completes) = (backlog(missing), own.tasks + older.tasks);
+        Self {
+            discs_left: table.discs_left[table.current_player()],
+            opened: block.opened(),
+            older: block.sum_effects(
+                kernel::colors_of(offer),
+                #[inline(always)]
+                |on| [on.tasks(), on.dots(), on.primed(), on.waiting()],
+            ),
+            blocked,
+        }
+    }
+
+    /// The counts of `tile` on each cell, in the order of [`UNITS`].
+    #[inline(always)]
+    fn counts<M: Mask>(&self, block: &Block<S, M>, tile: &Tile) -> [Lanes<S>; PLACEMENT] {
+        let (color, own) = (tile.color as usize, OwnTasks::of(tile, &block.support));
+        let [tasks, dots, primed, waiting] = self.older[color];
+        let (completes, zero) = (tasks + own.completed(), block.splat(0));
+        let (mut one, mut two, mut apart) = (zero, zero, zero);
+        for missing in own.missing {
+            (one, two) = (count(one, missing.simd_eq(1)), count(two, missing.simd_eq(2)));
+        }
+        for (is_asked, support) in tile.dots.colors().to_le_bytes().into_iter().zip(block.support) {
+            apart += block.splat(is_asked).saturating_sub(support);
+        }
         [
-            spot.neighbors.count(),
-            spot.opened,
-            spot.contact.reach.count(),
-            spot.contact.support[color],
+            block.neighbors,
+            self.opened,
+            block.total_support(),
+            block.support[color],
             completes,
-            usize::from(completes >= self.discs_left),
-            own.dots,
+            count(zero, completes.simd_ge(self.discs_left)),
+            own.served_dots(),
             one,
             two,
-            more,
-            missing.without(spot.touched).num_colors(),
-            older.dots,
+            own.open() - one - two,
+            apart,
+            dots,
             primed,
-            waiting,
-            (spot.neighbors & self.needing[color]).count(),
-            (spot.neighbors & self.short[color]).count(),
+            count(waiting, block.misses_own_color(tile)),
+            self.blocked[color] & 15,
+            self.blocked[color] >> 4,
         ]
     }
 }

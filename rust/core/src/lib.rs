@@ -22,6 +22,7 @@ pub mod search;
 
 mod batch;
 mod bots;
+mod kernel;
 mod notation;
 mod rules;
 mod simulate;

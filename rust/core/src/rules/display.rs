@@ -116,6 +116,19 @@ impl<M: Mask> Display<M> {
         self.tiles[index].reach & self.colors[self.tiles[index].color as usize]
     }
 
+    /// The tiles that have an open task.
+    #[inline(always)]
+    pub fn unfinished(&self) -> M {
+        let [a, b, c, d] = self.wanting;
+        a | b | c | d
+    }
+
+    /// The number of free cells that share an edge with a tile.
+    #[inline(always)]
+    pub fn free_sides(&self, index: usize) -> usize {
+        4 - self.grid.neighbor_set(self.tiles[index].cell).count()
+    }
+
     /// How many of these tiles have each color.
     #[inline(always)]
     pub fn count_colors(&self, tiles: M) -> [usize; 4] {
@@ -187,15 +200,6 @@ impl<M: Mask> Display<M> {
     pub fn gain(&self, tile: &Tile, contact: &Contact<M>) -> Gain {
         Gain::between(tile.dots, Self::missing_on(tile, contact))
             + self.gain_of_older(contact, tile.color)
-    }
-
-    /// Writes the gain of each tile on its best cell: the most tasks, and then the most dots.
-    #[allow(dead_code)]
-    pub fn best_gains(&self, tiles: &[&Tile], out: &mut [Gain]) {
-        for (tile, best) in tiles.iter().zip(out) {
-            let gains = self.grid.free_cells().map(|cell| self.gain(tile, &self.contact(cell)));
-            *best = gains.max_by_key(|gain| (gain.tasks, gain.dots)).unwrap_or_default();
-        }
     }
 
     /// The tasks that `tile` would complete on a free cell, as sorted pairs of tile and index.

@@ -73,13 +73,6 @@ impl<M: Mask> Grid<M> {
         (above | below) | (left | right)
     }
 
-    /// How many free cells share an edge with a cell.
-    #[inline(always)]
-    pub fn num_free_around(&self, Cell { x, y }: Cell) -> usize {
-        let free = |x: i16, y: i16| (self.free[y as usize] & M::bit(x as usize)).count();
-        free(x, y - 1) + free(x - 1, y) + free(x + 1, y) + free(x, y + 1)
-    }
-
     /// Puts `tile`, a set of one, on a free cell.
     #[inline(always)]
     pub fn occupy(&mut self, cell: Cell, tile: M) {
@@ -161,7 +154,7 @@ impl<M: Mask> Grid<M> {
     #[inline(always)]
     pub fn free_cell(&self, mut index: usize) -> Cell {
         debug_assert!(index < self.num_free);
-        // Both searches take several steps without a branch, since the next step is a coin toss.
+        // The row is hard to predict, so the search takes several steps without a branch.
         let mut y = self.corner.y;
         loop {
             let (top, mut passed, mut rest) = (y, 0, index);
@@ -175,14 +168,7 @@ impl<M: Mask> Grid<M> {
                 break;
             }
         }
-        let mut row = self.free_in_row(y);
-        for skipped in 0..3 {
-            row = select_unpredictable(skipped < index, row.without_lowest(), row);
-        }
-        for _ in 3..index {
-            row = row.without_lowest();
-        }
-        Cell { x: self.corner.x + row.lowest() as i16, y }
+        Cell { x: self.corner.x + self.free_in_row(y).nth(index) as i16, y }
     }
 }
 

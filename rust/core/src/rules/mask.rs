@@ -32,6 +32,8 @@ pub(crate) trait Mask:
     /// The set of `index` alone, modulo `BITS`.
     fn bit(index: usize) -> Self;
     fn count(self) -> usize;
+    /// The members below 64.
+    fn low_bits(self) -> u64;
     /// The number of members below `bound`, which is below `BITS`.
     fn count_below(self, bound: usize) -> usize;
     /// The lowest member, or `BITS` if there is none.
@@ -51,6 +53,19 @@ pub(crate) trait Mask:
         std::hint::select_unpredictable(keep, self, Self::EMPTY)
     }
 
+    /// The member that has `index` lower members.
+    #[inline(always)]
+    fn nth(mut self, index: usize) -> usize {
+        // The index is usually small and hard to predict, so the first steps have no branch.
+        for skipped in 0..3 {
+            self = std::hint::select_unpredictable(skipped < index, self.without_lowest(), self);
+        }
+        for _ in 3..index {
+            self = self.without_lowest();
+        }
+        self.lowest()
+    }
+
     /// The members, lowest first.
     #[inline(always)]
     fn members(self) -> Members<Self> {
@@ -59,7 +74,7 @@ pub(crate) trait Mask:
 }
 
 macro_rules! impl_mask {
-    ($mask:ty, $bits:literal, $zero:expr, $one:expr) => {
+    ($mask:ty, $bits:literal, $zero:expr, $one:expr, $low_bits:expr) => {
         impl Mask for $mask {
             const BITS: usize = $bits;
             const EMPTY: Self = $zero;
@@ -72,6 +87,10 @@ macro_rules! impl_mask {
             #[inline(always)]
             fn bit(index: usize) -> Self {
                 $one << (index % $bits) as u32
+            }
+            #[inline(always)]
+            fn low_bits(self) -> u64 {
+                $low_bits(self)
             }
             #[inline(always)]
             fn count(self) -> usize {
@@ -97,8 +116,8 @@ macro_rules! impl_mask {
     };
 }
 
-impl_mask!(Narrow, 64, 0, 1u64);
-impl_mask!(Wide, 256, Wide::ZERO, Wide::ONE);
+impl_mask!(Narrow, 64, 0, 1u64, u64::from);
+impl_mask!(Wide, 256, Wide::ZERO, Wide::ONE, Wide::as_u64);
 
 /// The iterator of [`Mask::members`].
 pub(crate) struct Members<M>(M);

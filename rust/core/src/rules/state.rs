@@ -103,20 +103,12 @@ impl<M: Mask> State<M> {
         moves
     }
 
-    /// Visits each tile of the offer on each free cell: their numbers, the tile, the tasks completed.
-    /// The game must not be over.
+    /// The tiles on offer. If there are fewer than three, the last one is repeated.
     #[inline(always)]
-    pub fn for_each_gain(&self, mut visit: impl FnMut(usize, usize, &Tile, usize)) {
-        let (display, wheel) = (self.display(), &self.table.wheel);
-        let offer =
-            [0, 1, 2].map(|index| self.deck[wheel.offered(index.min(wheel.offer_size() - 1))]);
-        let offer = &offer[..wheel.offer_size()];
-        for (index, cell) in display.grid.free_cells().enumerate() {
-            let contact = display.contact(cell);
-            for (offered, tile) in offer.iter().enumerate() {
-                visit(offered, index, tile, display.gain(tile, &contact).tasks);
-            }
-        }
+    pub fn offer(&self) -> [&Tile; 3] {
+        let (wheel, last) = (&self.table.wheel, self.table.wheel.offer_size() - 1);
+        let tile = |index: usize| &self.deck[wheel.offered(index.min(last))];
+        [tile(0), tile(1), tile(2)]
     }
 
     /// Legal move number `index`, which is below `num_moves()`.

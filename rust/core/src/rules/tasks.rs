@@ -101,6 +101,12 @@ impl Dots {
         Self(self.0 & !support.0)
     }
 
+    /// The dots of one color.
+    #[inline(always)]
+    pub fn of_color(self, color: Color) -> Self {
+        Self(self.0 & (15 * EVERY_LANE) << (4 * color as usize))
+    }
+
     /// These dots, with those of one color as they are in `other`.
     #[inline(always)]
     pub fn with_color_of(self, other: Self, color: Color) -> Self {
@@ -118,12 +124,6 @@ impl Dots {
     #[inline(always)]
     pub fn num_tasks(self) -> usize {
         ((self.0 + 0xFFFF * EVERY_LANE) & (0x10000 * EVERY_LANE)).count_ones() as usize
-    }
-
-    /// The number of tasks that have just one dot.
-    #[inline(always)]
-    pub fn num_single(self) -> usize {
-        self.num_tasks() - self.without_one().num_tasks()
     }
 
     /// Takes one dot from each task.
@@ -168,6 +168,12 @@ impl Dots {
     pub fn colors(self) -> u32 {
         let lane = (self.0 | self.0 >> LANE | self.0 >> (2 * LANE)) as u32;
         (spread(lane) + 0x0F0F_0F0F) >> 4 & 0x0101_0101
+    }
+
+    /// A bit for each color that a task has a dot of.
+    #[inline(always)]
+    pub fn color_set(self) -> u8 {
+        (self.colors().wrapping_mul(0x0102_0408) >> 24) as u8
     }
 
     /// The number of dots of each color in one task.

@@ -34,6 +34,8 @@ pub struct Tile {
     pub(crate) color: Color,
     pub(crate) cost: u8,
     pub(crate) dots: Dots,
+    /// The same dots as a count for each task and color, which vectors can load directly.
+    pub(crate) needs: [[u8; 4]; 3],
 }
 
 impl Tile {
@@ -42,7 +44,8 @@ impl Tile {
         require((1..=9999).contains(&id.0), "a tile's id is from 1 to 9999")?;
         require((1..=99).contains(&cost), "a tile costs from 1 to 99")?;
         require(tasks.len() <= 3, "a tile has up to 3 tasks")?;
-        Ok(Self { id, color, cost, dots: Dots::of_tasks(tasks) })
+        let dots = Dots::of_tasks(tasks);
+        Ok(Self { id, color, cost, dots, needs: [0, 1, 2].map(|task| dots.counts(task)) })
     }
 
     /// The tile's id.

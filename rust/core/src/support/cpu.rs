@@ -1,29 +1,53 @@
-//! What is special to the processor. One build runs on any x86-64, and on other processors too.
+//! Processor extensions. One build runs on any x86-64 processor, and on other architectures too.
 
-/// Runs `work`, compiled for POPCNT, BMI and AVX2 if this processor has them.
+/// Evaluates an expression with `$simd` bound to this processor's [`fearless_simd::Simd`] token.
 ///
-/// Only inlined code benefits, so the closure and all that it calls are `#[inline(always)]`.
-#[inline(always)]
-pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::is_x86_feature_detected as has;
-
-        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-        fn with_extensions<R>(work: impl FnOnce() -> R) -> R {
-            work()
+/// Only inlined code is compiled with the extensions, so everything that the expression calls must
+/// be `#[inline(always)]`. x86-64 gets two copies of it, for AVX2 and for SSE2. The four copies of
+/// `fearless_simd::dispatch!` would double the build time, and 32 lanes gain little from AVX-512.
+#[cfg(target_arch = "x86_64")]
+macro_rules! vectorized {
+    ($simd:ident => $work:expr) => {{
+        use fearless_simd::{Level, Simd};
+        if let Some($simd) = Level::new().as_avx2() {
+            $simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )
+        } else {
+            let $simd = Level::baseline().as_sse2().expect("every x86-64 processor has SSE2");
+            $crate::support::cpu::out_of_line(
+                #[inline(always)]
+                || $work,
+            )
         }
+    }};
+}
 
-        if has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2") {
-            // SAFETY: the processor has every extension that the function was compiled for.
-            #[allow(unsafe_code)]
-            return unsafe { with_extensions(work) };
-        }
-    }
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! vectorized {
+    ($simd:ident => $work:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $work)
+    };
+}
+pub(crate) use vectorized;
+
+/// Keeps the code for old processors, and its stack frame, out of the caller.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Asks for the memory at an address ahead of its use. Any address will do.
+/// Runs scalar code, compiled for POPCNT, BMI and AVX2 if this processor has them.
+///
+/// The closure and everything that it calls must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+    vectorized!(_simd => work())
+}
+
+/// Starts loading the memory at an address into the cache. Any address is allowed.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]

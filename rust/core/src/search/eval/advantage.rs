@@ -1,13 +1,14 @@
 //! Compares the displays that one player could have, whatever the wheel and the number of players.
 
-use super::Embedding;
+use fearless_simd::Simd;
+
 use super::features::frontier::Fit;
 use super::features::multiplayer::Situation;
-use super::network::Accumulator;
-use super::weights::VALUE_UNITS;
+use super::network::Row;
+use super::{Embedding, VALUE_VECTORS};
 use crate::rules::track::{MAX_PLAYERS, Track};
 use crate::rules::{Deck, Table, Wheel};
-use crate::support::cpu::accelerated;
+use crate::support::cpu::vectorized;
 
 /// A display that others are measured against: at a table of two with about as many rounds left
 /// as the true one, with an empty wheel and at equal times.
@@ -23,7 +24,7 @@ pub struct Rival<'a> {
 struct Race<'a> {
     completed: usize,
     situation: Situation<'a>,
-    sums: Accumulator<'a, VALUE_UNITS>,
+    sums: Row<VALUE_VECTORS>,
     rivals_output: i32,
 }
 
@@ -47,37 +48,31 @@ impl<'a> Rival<'a> {
 
     /// By how much another display would be ahead, in the units of a network's output.
     pub fn advantage_of(&mut self, other: &Embedding, completed: usize) -> i32 {
-        accelerated(
-            #[inline(always)]
-            || {
-                let known = self.races.iter().position(|race| race.completed == completed);
-                let index = known.unwrap_or(self.races.len());
-                if known.is_none() {
-                    self.races.push(self.race(completed));
-                }
-                let Race { situation, sums, rivals_output, .. } = &self.races[index];
-                let mut sums = *sums;
-                sums.join(&other.accumulator);
-                situation.describe_needs(0, &other.frontier, &mut sums);
-                sums.squared_output(situation.bucket()) - rivals_output
-            },
-        )
+        vectorized!(simd => {
+            let known = self.races.iter().position(|race| race.completed == completed);
+            let index = known.unwrap_or(self.races.len());
+            if known.is_none() {
+                self.races.push(self.race(simd, completed));
+            }
+            let Race { situation, sums, rivals_output, .. } = &self.races[index];
+            let mut sums = other.network.accumulator(simd, sums);
+            sums.add_row(&other.sums);
+            situation.extract_needs(0, &other.frontier, &mut sums);
+            sums.squared_output(situation.bucket()) - rivals_output
+        })
     }
 
     #[inline(always)]
-    fn race(&self, completed: usize) -> Race<'a> {
-        let (mut table, mut rivals) = (self.table, self.embedding.accumulator);
+    fn race<S: Simd>(&self, simd: S, completed: usize) -> Race<'a> {
+        let (mut table, network) = (self.table, self.embedding.network);
         table.place_discs(0, completed);
         let situation = Situation::new(self.deck, &table, self.unseen, |_, _| Fit::default());
-        let mut sums = rivals.cleared();
-        situation.describe_race(0, &mut sums);
-        situation.describe_race(1, &mut rivals);
-        situation.describe_needs(1, &self.embedding.frontier, &mut rivals);
-        Race {
-            completed,
-            rivals_output: rivals.squared_output(situation.bucket()),
-            situation,
-            sums,
-        }
+        let mut sums = network.accumulator(simd, &Row::ZERO);
+        situation.extract_race(0, &mut sums);
+        let mut rivals = network.accumulator(simd, &self.embedding.sums);
+        situation.extract_race(1, &mut rivals);
+        situation.extract_needs(1, &self.embedding.frontier, &mut rivals);
+        let rivals_output = rivals.squared_output(situation.bucket());
+        Race { completed, situation, sums: sums.to_row(), rivals_output }
     }
 }

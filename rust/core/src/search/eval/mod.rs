@@ -9,16 +9,20 @@ pub mod weights;
 use std::cell::Cell as Memo;
 use std::sync::LazyLock;
 
+use fearless_simd::Simd;
+
+use crate::kernel::{self, LANES};
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::solo::{PHASE_DISCS, SOLO_DISCS};
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::{Cell, Deck, Table, Tile, TileId};
-use crate::support::cpu::accelerated;
+use crate::support::cpu::vectorized;
 pub use advantage::Rival;
 use features::frontier::{Fit, Frontier};
 use features::multiplayer::Situation;
-use network::{Accumulator, Network, OUTPUT_SCALE};
+use features::placement::{self, Placements};
+use network::{Features, Network, OUTPUT_SCALE, Row, UNITS_PER_VECTOR};
 use weights::{Mode, POLICY_UNITS, VALUE_UNITS};
 
 /// A solo score in fixed point. Lower is better.
@@ -33,16 +37,31 @@ const POINTS_PER_DISC: Points = 3 * POINT;
 /// Each player's probability to win.
 pub type WinProbabilities = [f32; MAX_PLAYERS];
 
+const VALUE_VECTORS: usize = VALUE_UNITS / UNITS_PER_VECTOR;
+const POLICY_VECTORS: usize = POLICY_UNITS / UNITS_PER_VECTOR;
+
 /// The two networks of one mode of play.
 pub struct Evaluator {
-    value: Network<VALUE_UNITS>,
-    policy: Network<POLICY_UNITS>,
+    value: Network<VALUE_VECTORS>,
+    policy: Network<POLICY_VECTORS>,
+}
+
+/// A cell for a tile, as the policy sees it.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub cell: Cell,
+    /// The output of the policy network.
+    pub output: i32,
+    /// The number of tasks that the tile completes there.
+    pub tasks: usize,
 }
 
 /// All that the value network needs of a display with two or more players, whatever the table.
 #[derive(Clone)]
 pub struct Embedding<'a> {
-    accumulator: Accumulator<'a, VALUE_UNITS>,
+    network: &'a Network<VALUE_VECTORS>,
+    /// The hidden layer for the features of the display alone.
+    sums: Row<VALUE_VECTORS>,
     pub frontier: Frontier,
     /// The fits that were asked for last, by the tile's id, which is never 0.
     fits: [Memo<(TileId, Fit)>; 32],
@@ -50,25 +69,21 @@ pub struct Embedding<'a> {
 
 impl Embedding<'_> {
     #[inline(always)]
-    pub fn fit(&self, tile: &Tile) -> Fit {
+    pub fn fit<S: Simd>(&self, simd: S, tile: &Tile) -> Fit {
         let memo = &self.fits[usize::from(tile.id.0) % self.fits.len()];
         if memo.get().0 != tile.id {
-            memo.set((tile.id, self.frontier.fit(tile)));
+            memo.set((tile.id, self.frontier.fit(simd, tile)));
         }
         memo.get().1
     }
 
     /// Becomes the embedding of another display.
     pub(super) fn set<M: Mask>(&mut self, display: &Display<M>) {
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut accumulator = self.accumulator.cleared();
-                (self.frontier, self.fits) = Default::default();
-                features::display::describe(display, &mut self.frontier, &mut accumulator);
-                self.accumulator = accumulator;
-            },
-        );
+        vectorized!(simd => {
+            let mut accumulator = self.network.accumulator(simd, &Row::ZERO);
+            features::display::extract(simd, display, &mut self.frontier, &mut accumulator);
+            (self.sums, self.fits) = (accumulator.to_row(), Default::default());
+        });
     }
 }
 
@@ -93,28 +108,53 @@ impl Evaluator {
         Self::new(mode, mode.built_in().weights())
     }
 
-    /// Reports each free cell with the policy's output for `tile` there, and the tasks completed.
-    pub(super) fn rank_cells<M: Mask>(
+    /// Runs the policy for each of these tiles on each free cell, and appends the results to `out`
+    /// by tile and then by cell. Several tiles share most of the work.
+    pub(super) fn rank_placements<M: Mask>(
         &self,
         (table, display): (&Table, &Display<M>),
+        tiles: &[&Tile],
+        discs_left: usize,
+        out: &mut Vec<Placement>,
+    ) {
+        let (start, cells) = (out.len(), display.grid.num_free());
+        out.resize(start + tiles.len() * cells, Placement::default());
+        let out = &mut out[start..];
+        vectorized!(simd => kernel::for_each_block(simd, display, #[inline(always)] |block| {
+            let mut placements = Placements::of(block);
+            placements.find_edges();
+            for (number, tile) in tiles.iter().enumerate() {
+                let mut of_tile = self.policy.accumulator(simd, &Row::ZERO);
+                placement::extract_tile(tile, table, &mut of_tile);
+                let mut sums = [of_tile.to_row(); LANES];
+                let (common, tasks) = placements.extract(tile, discs_left, #[inline(always)] |lane, feature| {
+                    let mut accumulator = self.policy.accumulator(simd, &sums[lane]);
+                    accumulator.add(feature);
+                    sums[lane] = accumulator.to_row();
+                });
+                let out = &mut out[number * cells + block.first..][..block.len];
+                for (lane, placement) in (0..LANES).zip(out) {
+                    let mut accumulator = self.policy.accumulator(simd, &sums[lane]);
+                    for features in &common {
+                        accumulator.add(features[lane].into());
+                    }
+                    let (cell, output) = (block.cell(lane), accumulator.output(0));
+                    *placement = Placement { cell, output, tasks: tasks[lane].into() };
+                }
+            }
+        }));
+    }
+
+    /// The policy's results for one tile on each free cell.
+    pub(super) fn rank_cells<M: Mask>(
+        &self,
+        position: (&Table, &Display<M>),
         tile: &Tile,
         discs_left: usize,
-        mut report: impl FnMut(Cell, i32, usize),
-    ) {
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut of_tile = self.policy.accumulator();
-                features::placement::describe_tile(tile, table, &mut of_tile);
-                for cell in display.grid.free_cells() {
-                    let mut sums = of_tile;
-                    let at = (tile, cell);
-                    let tasks =
-                        features::placement::describe_cell(display, at, discs_left, &mut sums);
-                    report(cell, sums.output(0), tasks);
-                }
-            },
-        );
+    ) -> Vec<Placement> {
+        let mut placements = Vec::new();
+        self.rank_placements(position, &[tile], discs_left, &mut placements);
+        placements
     }
 
     pub(super) fn embed<M: Mask>(&self, display: &Display<M>) -> Embedding<'_> {
@@ -126,7 +166,7 @@ impl Evaluator {
     /// An embedding that has yet to be set.
     pub(super) fn blank(&self) -> Embedding<'_> {
         let (frontier, fits) = Default::default();
-        Embedding { accumulator: self.value.accumulator(), frontier, fits }
+        Embedding { network: &self.value, sums: Row::ZERO, frontier, fits }
     }
 
     /// Who is likely to win at a table of two or more, which may await its draw. `unseen` counts
@@ -150,26 +190,18 @@ impl Evaluator {
         (deck, table, unseen): (&Deck, &Table, [u8; 4]),
         embeddings: [&Embedding; MAX_PLAYERS],
     ) -> [f32; MAX_PLAYERS] {
-        accelerated(
-            #[inline(always)]
-            || {
-                let situation = Situation::new(
-                    deck,
-                    table,
-                    unseen,
-                    #[inline(always)]
-                    |player, tile| embeddings[player].fit(tile),
-                );
-                let mut logits = [0.0; MAX_PLAYERS];
-                for player in 0..table.num_players() {
-                    let mut sums = embeddings[player].accumulator;
-                    situation.describe(player, &embeddings[player].frontier, &mut sums);
-                    logits[player] =
-                        sums.squared_output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
-                }
-                logits
-            },
-        )
+        vectorized!(simd => {
+            let situation = Situation::new(deck, table, unseen, #[inline(always)] |player, tile| {
+                embeddings[player].fit(simd, tile)
+            });
+            let mut logits = [0.0; MAX_PLAYERS];
+            for player in 0..table.num_players() {
+                let mut sums = self.value.accumulator(simd, &embeddings[player].sums);
+                situation.extract(player, &embeddings[player].frontier, &mut sums);
+                logits[player] = sums.squared_output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
+            }
+            logits
+        })
     }
 
     /// The final score that a solo game is expected to have. It may await its draw.
@@ -182,15 +214,12 @@ impl Evaluator {
         if let Some(score) = table.score() {
             return Points::from(score) * POINT;
         }
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut sums = self.value.accumulator();
-                features::solo::describe(deck, table, display, &mut sums);
-                let output = sums.squared_output(features::solo::stage(table));
-                points_paid(table) + (rough_points_left(table) + output).max(1)
-            },
-        )
+        vectorized!(simd => {
+            let mut sums = self.value.accumulator(simd, &Row::ZERO);
+            features::solo::extract(simd, deck, table, display, &mut sums);
+            let output = sums.squared_output(features::solo::stage(table));
+            points_paid(table) + (rough_points_left(table) + output).max(1)
+        })
     }
 }
 

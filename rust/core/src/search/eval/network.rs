@@ -5,49 +5,76 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i32x8};
+
 /// The integer that stands for 1 in a weight.
 pub const WEIGHT_SCALE: i32 = 1 << 10;
-/// A negative sum is halved so many times. A unit that ignored it could stop learning for good.
+/// How many times a negative sum is halved. A unit that ignored it could stop learning for good.
 pub const LEAK_SHIFT: u32 = 2;
 /// Where a sum is clipped before it is squared.
 pub const MAX_SUM: i32 = 4;
 /// The integer that stands for 1 in an output.
 pub const OUTPUT_SCALE: i32 = 1 << 14;
 
-/// A weight for each unit, aligned for vector loads.
+/// The units that one vector holds.
+pub const UNITS_PER_VECTOR: usize = 16;
+/// Every network has this many rows of input weights, so that no lookup needs a bounds check.
+const ROWS: usize = 1 << 13;
+/// Stands in for a feature that is not present. Its weights are 0.
+pub const ABSENT: u16 = ROWS as u16 - 1;
+
+/// A number for each hidden unit: the weights of a feature, or the sums of several.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Row<const UNITS: usize>([i16; UNITS]);
+pub struct Row<const VECTORS: usize>([[i16; UNITS_PER_VECTOR]; VECTORS]);
 
-/// A row of weights for each feature, then one for each bucket of the output layer, and one of zeros.
-pub struct Network<const UNITS: usize> {
-    rows: Vec<Row<UNITS>>,
-    features: usize,
+impl<const VECTORS: usize> Row<VECTORS> {
+    pub const ZERO: Self = Self([[0; UNITS_PER_VECTOR]; VECTORS]);
 }
 
-impl<const UNITS: usize> Network<UNITS> {
-    /// Takes its rows from `weights`. Panics if there are too few.
+pub struct Network<const VECTORS: usize> {
+    /// A row for each feature, and then rows of zeros.
+    inputs: Box<[Row<VECTORS>; ROWS]>,
+    /// A row for each bucket.
+    outputs: Vec<Row<VECTORS>>,
+}
+
+impl<const VECTORS: usize> Network<VECTORS> {
+    /// Reads its rows from `weights`. Panics if there are too few.
     pub fn read(weights: &mut impl Iterator<Item = i16>, shape: Shape) -> Self {
-        let row = |_| Row(std::array::from_fn(|_| weights.next().expect("a weight for each unit")));
-        let rows = (0..shape.rows()).map(row).chain([Row([0; UNITS])]).collect();
-        Self { rows, features: shape.features }
+        assert!(shape.features <= ABSENT.into(), "too many features");
+        let (mut inputs, mut outputs) = (vec![Row::ZERO; ROWS], vec![Row::ZERO; shape.buckets]);
+        for row in inputs[..shape.features].iter_mut().chain(&mut outputs) {
+            row.0.as_flattened_mut().fill_with(|| weights.next().expect("a weight for each unit"));
+        }
+        let Ok(inputs) = inputs.try_into() else { unreachable!() };
+        Self { inputs, outputs }
     }
 
-    /// An accumulator with no feature in it.
+    /// An accumulator that starts from these sums.
     #[inline(always)]
-    pub fn accumulator(&self) -> Accumulator<'_, UNITS> {
-        Accumulator { rows: &self.rows, features: self.features, sums: [0; UNITS] }
+    pub fn accumulator<S: Simd>(
+        &self,
+        simd: S,
+        from: &Row<VECTORS>,
+    ) -> Accumulator<'_, S, VECTORS> {
+        let (inputs, outputs) = (&*self.inputs, &*self.outputs);
+        let mut accumulator =
+            Accumulator { inputs, outputs, sums: [i16x16::splat(simd, 0); VECTORS] };
+        accumulator.add_row(from);
+        accumulator
     }
 }
 
 /// The size of a network.
 #[derive(Clone, Copy)]
 pub struct Shape {
-    /// The inputs.
+    /// The number of inputs.
     pub features: usize,
     /// The width of the hidden layer.
     pub units: usize,
-    /// The output layers, of which a position picks one.
+    /// The number of output layers. Each position uses one of them.
     pub buckets: usize,
 }
 
@@ -58,88 +85,90 @@ impl Shape {
     }
 }
 
-/// Something that is told which features are present. A feature may come more than once.
+/// Collects the features that are present. A feature may be added more than once.
 pub trait Features {
+    /// Adds a feature, unless it is [`ABSENT`].
     fn add(&mut self, feature: usize);
 
-    /// For a condition that is hard to predict.
+    /// Adds a feature without a branch, for a condition that is hard to predict.
     #[inline(always)]
     fn add_if(&mut self, is_present: bool, feature: usize) {
-        if is_present {
-            self.add(feature);
-        }
+        self.add(select_unpredictable(is_present, feature, ABSENT.into()));
     }
 }
 
 impl Features for Vec<u16> {
     #[inline(always)]
     fn add(&mut self, feature: usize) {
-        self.push(feature as u16);
+        if feature != usize::from(ABSENT) {
+            self.push(feature as u16);
+        }
     }
 }
 
-/// The hidden layer for the features so far.
+/// The hidden layer for the features so far. It lives in vector registers.
 #[derive(Clone, Copy)]
-pub struct Accumulator<'a, const UNITS: usize> {
-    rows: &'a [Row<UNITS>],
-    features: usize,
-    sums: [i16; UNITS],
+pub struct Accumulator<'a, S: Simd, const VECTORS: usize> {
+    inputs: &'a [Row<VECTORS>; ROWS],
+    outputs: &'a [Row<VECTORS>],
+    sums: [i16x16<S>; VECTORS],
 }
 
-impl<const UNITS: usize> Features for Accumulator<'_, UNITS> {
-    /// Only a display far larger than any in training wraps around, and is then misjudged.
+impl<S: Simd, const VECTORS: usize> Features for Accumulator<'_, S, VECTORS> {
     #[inline(always)]
     fn add(&mut self, feature: usize) {
-        for (sum, weight) in self.sums.iter_mut().zip(&self.rows[feature].0) {
-            *sum = sum.wrapping_add(*weight);
-        }
-    }
-
-    #[inline(always)]
-    fn add_if(&mut self, is_present: bool, feature: usize) {
-        self.add(select_unpredictable(is_present, feature, self.rows.len() - 1));
+        self.add_row(&self.inputs[feature % ROWS]);
     }
 }
 
-impl<const UNITS: usize> Accumulator<'_, UNITS> {
-    /// One of the same network with no feature in it.
+impl<S: Simd, const VECTORS: usize> Accumulator<'_, S, VECTORS> {
+    /// A sum wraps around only for a display far larger than any in training.
     #[inline(always)]
-    pub fn cleared(&self) -> Self {
-        Self { sums: [0; UNITS], ..*self }
+    pub fn add_row(&mut self, row: &Row<VECTORS>) {
+        for (sum, weights) in self.sums.iter_mut().zip(&row.0) {
+            *sum += i16x16::load_array_ref(sum.simd, weights);
+        }
     }
 
-    /// Adds the features of another accumulator.
+    /// The sums so far.
     #[inline(always)]
-    pub fn join(&mut self, other: &Accumulator<UNITS>) {
-        for (sum, other) in self.sums.iter_mut().zip(&other.sums) {
-            *sum = sum.wrapping_add(*other);
+    pub fn to_row(self) -> Row<VECTORS> {
+        let mut row = Row::ZERO;
+        for (stored, sum) in row.0.iter_mut().zip(self.sums) {
+            sum.store_array(stored);
         }
+        row
     }
 
     /// The rectified sums times the weights of a bucket, in units of [`OUTPUT_SCALE`].
     #[inline(always)]
-    pub fn output(&self, bucket: usize) -> i32 {
-        self.activated(bucket, |sum| sum.max(sum >> LEAK_SHIFT))
-    }
-
-    /// The same with the sums clipped and squared, which lets features multiply each other.
-    #[inline(always)]
-    pub fn squared_output(&self, bucket: usize) -> i32 {
-        // The high half of a product is one instruction, and 8 * 8 / 2^16 is 1 / WEIGHT_SCALE.
-        self.activated(bucket, |sum| {
-            let scaled = i32::from(
-                8 * sum.max(-(sum >> LEAK_SHIFT)).min((MAX_SUM * WEIGHT_SCALE - 1) as i16),
-            );
-            ((scaled * scaled) >> 16) as i16
-        })
-    }
-
-    #[inline(always)]
-    fn activated(&self, bucket: usize, activation: impl Fn(i16) -> i16) -> i32 {
-        let mut total = 0i32;
-        for (&sum, &weight) in self.sums.iter().zip(&self.rows[self.features + bucket].0) {
-            total = total.wrapping_add(i32::from(activation(sum)) * i32::from(weight));
+    pub fn output(mut self, bucket: usize) -> i32 {
+        for sum in &mut self.sums {
+            *sum = sum.max(*sum >> LEAK_SHIFT);
         }
-        total / (WEIGHT_SCALE * WEIGHT_SCALE / OUTPUT_SCALE)
+        self.weighted_sum(bucket)
+    }
+
+    /// Like [`Self::output`] with the sums clipped and squared, so that features can multiply.
+    #[inline(always)]
+    pub fn squared_output(mut self, bucket: usize) -> i32 {
+        for sum in &mut self.sums {
+            let scaled =
+                sum.max(-(*sum >> LEAK_SHIFT)).min((MAX_SUM * WEIGHT_SCALE - 1) as i16) << 3;
+            // The high half of a product is one instruction, and 8 * 8 / 2^16 is 1 / WEIGHT_SCALE.
+            for (square, value) in sum.iter_mut().zip(scaled.to_array()) {
+                *square = ((i32::from(value) * i32::from(value)) >> 16) as i16;
+            }
+        }
+        self.weighted_sum(bucket)
+    }
+
+    #[inline(always)]
+    fn weighted_sum(self, bucket: usize) -> i32 {
+        let mut total = i32x8::splat(self.sums[0].simd, 0);
+        for (sum, weights) in self.sums.into_iter().zip(&self.outputs[bucket].0) {
+            total += sum.pairwise_dot_product(i16x16::load_array_ref(sum.simd, weights));
+        }
+        total.reduce_sum() / (WEIGHT_SCALE * WEIGHT_SCALE / OUTPUT_SCALE)
     }
 }

@@ -6,13 +6,14 @@
 use super::features::frontier::MAX_TASKS;
 use super::network::OUTPUT_SCALE;
 use super::weights::Mode;
-use super::{Embedding, Evaluator, count_colors, decay, points_paid};
+use super::{Embedding, Evaluator, Placement, count_colors, decay, points_paid};
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
-use crate::rules::{Cell, Move, Table, Tile};
+use crate::rules::{Move, Table, Tile};
 use crate::search::symmetry::Canonical;
 use crate::search::variations::place;
+use crate::support::cpu::vectorized;
 
 /// The cells that are kept for each tile, and the most that are judged beyond the first of each.
 const CELLS: usize = 5;
@@ -29,44 +30,31 @@ const USUAL_COST: f32 = 4.0;
 /// The merit of a move after which the mover is sure to win.
 const WON: f32 = 1000.0;
 
-/// A placement, with the policy's output for it and the tasks that it completes.
-#[derive(Clone, Copy)]
-struct Candidate {
-    cell: Cell,
-    prior: i32,
-    tasks: usize,
-}
-
 /// The best cells for one tile of the offer.
 struct Shortlist<'a> {
     tile: &'a Tile,
     /// Best first, by the policy.
-    cells: [Option<Candidate>; CELLS],
-    most_tasks: Candidate,
+    cells: [Option<Placement>; CELLS],
+    most_tasks: Placement,
     /// How many of the cells have been judged, and the highest merit among them.
     judged: usize,
     merit: f32,
 }
 
 impl<'a> Shortlist<'a> {
-    fn new<M: Mask>(state: &State<M>, evaluator: &Evaluator, tile: &'a Tile) -> Self {
-        let (table, mut cells) = (&state.table, [None::<Candidate>; CELLS]);
-        let mut most_tasks = Candidate { cell: Cell::default(), prior: i32::MIN, tasks: 0 };
-        let discs_left = table.discs_left(table.current_player()).into();
-        evaluator.rank_cells((table, state.display()), tile, discs_left, |cell, output, tasks| {
-            // The solo policy speaks of points, of which fewer are better.
-            let prior = if table.solo.is_some() { -output } else { output };
-            let new = Candidate { cell, prior, tasks };
-            if (tasks, prior) > (most_tasks.tasks, most_tasks.prior) {
-                most_tasks = new;
+    /// Picks the best of a tile's placements. Among equals, the first in reading order wins.
+    fn new(tile: &'a Tile, placements: &[Placement], discs_left: usize) -> Self {
+        // Each key is an output above an inverted index, so that sorting needs no branch.
+        let (mut best, mut most) = ([i64::MIN; CELLS], i64::MIN);
+        for (index, placement) in placements.iter().enumerate() {
+            let mut key = i64::from(placement.output) << 16 | i64::from(!(index as u16));
+            most = most.max(((placement.tasks as i64) << 50) + key);
+            for kept in &mut best {
+                (*kept, key) = (key.max(*kept), key.min(*kept));
             }
-            let is_worse = |kept: &Option<Candidate>| kept.is_none_or(|kept| kept.prior < prior);
-            if is_worse(&cells[CELLS - 1]) {
-                let rank = cells.iter().position(is_worse).unwrap_or(0);
-                cells.copy_within(rank..CELLS - 1, rank + 1);
-                cells[rank] = Some(new);
-            }
-        });
+        }
+        let placement = |key: i64| placements.get(usize::from(!(key as u16))).copied();
+        let (mut cells, most_tasks) = (best.map(placement), placement(most).expect("a free cell"));
         if most_tasks.tasks >= discs_left {
             cells = std::array::from_fn(|rank| (rank == 0).then_some(most_tasks));
         }
@@ -76,7 +64,7 @@ impl<'a> Shortlist<'a> {
     /// The merit that the policy expects of the next cell.
     fn hope(&self) -> Option<f32> {
         let (first, next) = (self.cells[0]?, (*self.cells.get(self.judged)?)?);
-        let behind = (first.prior - next.prior) as f32 / OUTPUT_SCALE as f32;
+        let behind = (first.output - next.output) as f32 / OUTPUT_SCALE as f32;
         Some(if self.judged == 0 { f32::MAX } else { self.merit - behind })
     }
 }
@@ -152,7 +140,7 @@ impl<'a, M: Mask> Judge<'a, M> {
     /// The player to move, if a tile on offer places their last disc.
     fn next_winner(&self, table: &Table) -> Option<usize> {
         let (player, deck) = (table.current_player(), &self.state.deck);
-        let tasks = |id| self.embeddings[player].fit(&deck[id]).tasks();
+        let tasks = |id| vectorized!(simd => self.embeddings[player].fit(simd, &deck[id])).tasks();
         let wins = |id| tasks(id) >= table.discs_left(player).into();
         (!table.awaits_draw && table.wheel.offer().any(wins)).then_some(player)
     }
@@ -172,12 +160,19 @@ pub fn best_move<M: Mask>(state: &State<M>) -> Move {
 }
 
 fn choose<M: Mask>(state: &State<M>) -> Move {
-    let (table, deck) = (&state.table, &*state.deck);
+    let table = &state.table;
     let is_solo = table.solo.is_some();
     let evaluator = Evaluator::built_in(if is_solo { Mode::Solo } else { Mode::Multiplayer });
-    let shortlist = |id| Shortlist::new(state, evaluator, &deck[id]);
-    let mut lists = Vec::from_iter(table.wheel.offer().map(shortlist));
     let discs_left = table.discs_left(table.current_player()).into();
+    let (offer, mut placements) = (&state.offer()[..table.wheel.offer_size()], Vec::new());
+    evaluator.rank_placements((table, state.display()), offer, discs_left, &mut placements);
+    if is_solo {
+        // The solo policy predicts points, and fewer points are better.
+        placements.iter_mut().for_each(|placement| placement.output = -placement.output);
+    }
+    let by_tile = offer.iter().zip(placements.chunks(state.display().grid.num_free()));
+    let mut lists =
+        Vec::from_iter(by_tile.map(|(tile, cells)| Shortlist::new(tile, cells, discs_left)));
     let most_tasks = lists.iter().max_by_key(|list| (list.most_tasks.tasks, !list.tile.cost));
     let (tasks, for_discs) = most_tasks
         .map(|list| (list.most_tasks.tasks, Move::Place(list.tile.id, list.most_tasks.cell)))

@@ -9,10 +9,10 @@ use crate::rules::state::State;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::wheel::SLOTS;
 use crate::rules::{Cell, Move, Table, TileId};
-use crate::search::eval::{Embedding, Evaluator, Rival, count_colors};
+use crate::search::eval::{Embedding, Evaluator, Placement, Rival, count_colors};
 use crate::search::params::plans::*;
 use crate::search::variations::{Variation, Variations, place};
-use crate::support::cpu::accelerated;
+use crate::support::cpu::vectorized;
 
 /// The prior and the merit of placing the last disc.
 const WIN: i32 = i32::MAX;
@@ -76,6 +76,7 @@ pub struct Beam<'a, M: Mask> {
     /// Room to work in. The displays are a spare one, and then those of the chosen entries.
     chosen: Vec<Entry>,
     displays: Vec<Display<M>>,
+    placements: Vec<Placement>,
     candidates: Vec<Candidate>,
     embeddings: [Box<Embedding<'a>>; 2],
     made: Vec<Entry>,
@@ -91,6 +92,7 @@ impl<'a, M: Mask> Beam<'a, M> {
             variations: Variations::default(),
             chosen: Vec::new(),
             displays: Vec::new(),
+            placements: Vec::new(),
             candidates: Vec::new(),
             embeddings: std::array::from_fn(|_| Box::new(evaluator.blank())),
             made: Vec::new(),
@@ -150,21 +152,18 @@ impl<'a, M: Mask> Beam<'a, M> {
         Rival::new((deck, &table, self.unseen), start.embedding, start.completed)
     }
 
-    /// That of the first embedding.
+    /// The lookahead of the entry that [`Beam::entry`] made last, for the slots in `ahead`.
     fn lookahead(&self, ahead: u16) -> [u16; SLOTS] {
-        accelerated(
-            #[inline(always)]
-            || {
-                let mut lookahead = [0; SLOTS];
-                for slot in u64::from(ahead).members() {
-                    let Some(tile) = self.slots[slot] else { continue };
-                    let fit = self.embeddings[0].frontier.fit(&self.state.deck[tile]);
-                    let amount = LOOKAHEAD_PER_TASK * fit.tasks() + LOOKAHEAD_PER_DOT * fit.dots();
-                    lookahead[slot] = amount.min(u16::MAX.into()) as u16;
-                }
-                lookahead
-            },
-        )
+        vectorized!(simd => {
+            let mut lookahead = [0; SLOTS];
+            for slot in u64::from(ahead).members() {
+                let Some(tile) = self.slots[slot] else { continue };
+                let fit = self.embeddings[0].frontier.fit(simd, &self.state.deck[tile]);
+                let amount = LOOKAHEAD_PER_TASK * fit.tasks() + LOOKAHEAD_PER_DOT * fit.dots();
+                lookahead[slot] = amount.min(u16::MAX.into()) as u16;
+            }
+            lookahead
+        })
     }
 
     /// Chooses so many entries, lays out their displays, and lists their cells as candidates.
@@ -190,17 +189,22 @@ impl<'a, M: Mask> Beam<'a, M> {
         for ((entry, before), display) in (0..).zip(&self.chosen).zip(&mut self.displays[1..]) {
             display.restore(&displays[player]);
             self.variations.replay(before.variation, deck, display);
-            let mut report = |cell, output: i32, tasks: usize| {
-                let wins = usize::from(before.completed) + tasks >= discs;
-                let prior = if wins { WIN } else { before.merit + output };
-                self.candidates.push(Candidate { prior, entry, cell });
-            };
-            match cell {
-                Some(cell) => report(cell, 0, 0),
-                None => {
-                    self.evaluator.rank_cells((table, display), &deck[tile], discs_left, report)
-                }
+            let placements = &mut self.placements;
+            placements.clear();
+            if let Some(cell) = cell {
+                placements.push(Placement { cell, ..Placement::default() });
+            } else {
+                self.evaluator.rank_placements(
+                    (table, display),
+                    &[&deck[tile]],
+                    discs_left,
+                    placements,
+                );
             }
+            self.candidates.extend(placements.iter().map(|&Placement { cell, output, tasks }| {
+                let wins = usize::from(before.completed) + tasks >= discs;
+                Candidate { prior: if wins { WIN } else { before.merit + output }, entry, cell }
+            }));
         }
     }
 

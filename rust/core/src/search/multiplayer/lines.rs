@@ -1,5 +1,7 @@
 //! The play that is expected after each move at the root.
 
+use std::cmp::Reverse;
+
 use super::positions::Positions;
 use super::root::RootMove;
 use crate::rules::Move;
@@ -53,14 +55,11 @@ fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Vec<Mov
         let (tile, player) = (&state.deck[id], state.table.current_player());
         let display = &mut state.displays[player];
         if player == mover && !line.is_empty() {
-            let (left, mut best) = (state.table.discs_left(mover).into(), (false, i32::MIN));
-            let report = |free, output, tasks| {
-                if (tasks >= left, output) > best {
-                    (cell, best) = (free, (tasks >= left, output));
-                }
-            };
+            let left = state.table.discs_left(mover).into();
             let policy = Evaluator::built_in(Mode::Multiplayer);
-            policy.rank_cells((&state.table, display), tile, left, report);
+            let placements = policy.rank_cells((&state.table, display), tile, left);
+            let best = placements.iter().min_by_key(|at| Reverse((at.tasks >= left, at.output)));
+            cell = best.expect("a free cell").cell;
         }
         place(display, tile, cell);
         state.table.take(tile, display.num_completed);

@@ -8,7 +8,7 @@ use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::wheel::SLOTS;
 use crate::rules::{Cell, Deck, Move, Table, TileId};
-use crate::search::eval::{Evaluator, Points, points_paid, points_per_cost};
+use crate::search::eval::{Evaluator, Placement, Points, points_paid, points_per_cost};
 use crate::search::limits::Meter;
 use crate::search::parallel::{self, Stop};
 use crate::search::params::beam::*;
@@ -136,19 +136,17 @@ impl<'a, M: Mask> Beam<'a, M> {
     fn branch(&self, index: usize, line: &Line, out: &mut Vec<Branch>) {
         let (table, display) = (&line.table, self.display(line));
         let (discs_left, rest) = (table.discs_left(0).into(), line.score - points_paid(table));
-        let mut branches = Vec::with_capacity(3 * display.grid.num_free());
-        for tile in table.wheel.offer() {
-            let cost = Points::from(self.deck[tile].cost) * points_per_cost(table);
+        let (offer, mut placements) =
+            (Vec::from_iter(table.wheel.offer().map(|id| &self.deck[id])), Vec::new());
+        self.evaluator.rank_placements((table, &display), &offer, discs_left, &mut placements);
+        let mut branches = Vec::with_capacity(placements.len());
+        for (tile, cells) in offer.iter().zip(placements.chunks(display.grid.num_free())) {
+            let cost = Points::from(tile.cost) * points_per_cost(table);
             let paid = points_paid(table) + cost + line.handicap;
-            self.evaluator.rank_cells(
-                (table, &display),
-                &self.deck[tile],
-                discs_left,
-                |cell, change, tasks| {
-                    let score = paid + if tasks < discs_left { (rest + change).max(1) } else { 0 };
-                    branches.push(Branch { score, parent: index as u32, tile, cell });
-                },
-            );
+            branches.extend(cells.iter().map(|&Placement { cell, output, tasks }| {
+                let score = paid + if tasks < discs_left { (rest + output).max(1) } else { 0 };
+                Branch { score, parent: index as u32, tile: tile.id, cell }
+            }));
         }
         keep_best(&mut branches, MAX_BRANCHES);
         out.append(&mut branches);

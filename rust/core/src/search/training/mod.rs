@@ -29,9 +29,6 @@ fn state_of(game: Game) -> State<Narrow> {
 }
 
 fn policy_features(state: &State<Narrow>, tile: TileId, cell: Cell) -> Vec<u16> {
-    let (table, tile, mut features) = (&state.table, &state.deck[tile], Vec::with_capacity(24));
-    let discs_left = table.discs_left(table.current_player()).into();
-    placement::describe_tile(tile, table, &mut features);
-    placement::describe_cell(state.display(), (tile, cell), discs_left, &mut features);
-    features
+    let discs_left = state.table.discs_left(state.table.current_player()).into();
+    placement::list((&state.table, state.display()), (&state.deck[tile], cell), discs_left)
 }

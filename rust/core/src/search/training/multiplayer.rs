@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{accelerated, policy_features, state_of};
+use super::{policy_features, state_of};
 use crate::rules::mask::Narrow;
 use crate::rules::state::State;
 use crate::rules::{Cell, Game, Move, Table, TileId};
@@ -13,6 +13,7 @@ use crate::search::multiplayer::positions::{Positions, Settings};
 use crate::search::multiplayer::tree::Tree;
 use crate::search::params::{plans, tree};
 use crate::search::variations::placed;
+use crate::support::cpu::vectorized;
 
 /// A position, which may await its draw.
 pub struct MultiplayerPosition<'a> {
@@ -29,7 +30,8 @@ impl<'a> MultiplayerPosition<'a> {
     pub fn new(evaluator: &'a Evaluator, game: Game) -> Self {
         let state = state_of(game);
         let embeddings = state.displays.iter().map(|display| evaluator.embed(display)).collect();
-        let displays = (0..state.displays.len()).map(|player| describe(&state, player)).collect();
+        let displays =
+            (0..state.displays.len()).map(|player| display_features(&state, player)).collect();
         Self { evaluator, unseen: unseen(&state), state, embeddings, displays }
     }
 
@@ -40,14 +42,12 @@ impl<'a> MultiplayerPosition<'a> {
 
     /// The mover's best cells for a tile by the policy. One that places the last disc comes first.
     pub fn best_cells(&self, tile: TileId, count: usize) -> Vec<Cell> {
-        let (State { deck, table, .. }, mut ranked) = (&self.state, Vec::with_capacity(32));
+        let State { deck, table, .. } = &self.state;
         let discs_left = usize::from(table.discs_left(table.current_player()));
-        let report = |cell, output, tasks| {
-            ranked.push((Reverse(if tasks < discs_left { output } else { i32::MAX }), cell));
-        };
-        self.evaluator.rank_cells((table, self.state.display()), &deck[tile], discs_left, report);
-        ranked.sort_by_key(|&(output, _)| output);
-        ranked.into_iter().take(count).map(|(_, cell)| cell).collect()
+        let mut ranked =
+            self.evaluator.rank_cells((table, self.state.display()), &deck[tile], discs_left);
+        ranked.sort_by_key(|at| Reverse(if at.tasks < discs_left { at.output } else { i32::MAX }));
+        ranked.into_iter().take(count).map(|at| at.cell).collect()
     }
 
     /// One of the mover's free cells, picked by 64 random bits.
@@ -118,7 +118,7 @@ impl<'a> MultiplayerPosition<'a> {
         let mover = self.state.table.current_player();
         self.state.make_move(chosen);
         self.embeddings[mover] = self.evaluator.embed(&self.state.displays[mover]);
-        self.displays[mover] = describe(&self.state, mover);
+        self.displays[mover] = display_features(&self.state, mover);
     }
 
     /// Whether a draw is still to be made.
@@ -138,26 +138,20 @@ impl<'a> MultiplayerPosition<'a> {
 
     /// The bucket of the value network, and each player's features.
     pub fn value_features(&self) -> (usize, Vec<Vec<u16>>) {
-        accelerated(
-            #[inline(always)]
-            || {
-                let situation = Situation::new(
-                    &self.state.deck,
-                    &self.state.table,
-                    self.unseen,
-                    #[inline(always)]
-                    |player, tile| self.embeddings[player].fit(tile),
-                );
-                let mut players = Vec::with_capacity(self.displays.len());
-                for (player, of_display) in self.displays.iter().enumerate() {
-                    let mut features = Vec::with_capacity(of_display.len() + 96);
-                    features.extend_from_slice(of_display);
-                    situation.describe(player, &self.embeddings[player].frontier, &mut features);
-                    players.push(features);
-                }
-                (situation.bucket(), players)
-            },
-        )
+        let State { deck, table, .. } = &self.state;
+        vectorized!(simd => {
+            let situation = Situation::new(deck, table, self.unseen, #[inline(always)] |player, tile| {
+                self.embeddings[player].fit(simd, tile)
+            });
+            let mut players = Vec::with_capacity(self.displays.len());
+            for (player, of_display) in self.displays.iter().enumerate() {
+                let mut features = Vec::with_capacity(of_display.len() + 96);
+                features.extend_from_slice(of_display);
+                situation.extract(player, &self.embeddings[player].frontier, &mut features);
+                players.push(features);
+            }
+            (situation.bucket(), players)
+        })
     }
 
     /// The features of a legal placement.
@@ -170,13 +164,8 @@ fn unseen(state: &State<Narrow>) -> [u8; 4] {
     count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..])
 }
 
-fn describe(state: &State<Narrow>, player: usize) -> Vec<u16> {
-    accelerated(
-        #[inline(always)]
-        || {
-            let mut features = Vec::with_capacity(128);
-            display::describe(&state.displays[player], &mut Default::default(), &mut features);
-            features
-        },
-    )
+fn display_features(state: &State<Narrow>, player: usize) -> Vec<u16> {
+    let (display, mut features) = (&state.displays[player], Vec::with_capacity(128));
+    vectorized!(simd => display::extract(simd, display, &mut Default::default(), &mut features));
+    features
 }

@@ -7,6 +7,7 @@ use crate::rules::{Cell, Game, Move, Table, TileId};
 use crate::search::eval::{self, Evaluator, POINT, Points, features};
 use crate::search::limits::{Budget, Meter};
 use crate::search::solo::beam::Beam;
+use crate::support::cpu::vectorized;
 
 /// A position, which may await its draw.
 #[derive(Clone)]
@@ -87,24 +88,16 @@ impl<'a> SoloPosition<'a> {
 
     /// The policy's best cell for a tile.
     pub fn best_cell(&self, tile: TileId) -> Cell {
-        let (position, mut best) =
-            ((&self.state.table, self.state.display()), (i32::MAX, Cell::default()));
-        let discs_left = self.state.table.discs_left(0).into();
-        self.evaluator.rank_cells(
-            position,
-            &self.state.deck[tile],
-            discs_left,
-            |cell, change, _| {
-                best = if change < best.0 { (change, cell) } else { best };
-            },
-        );
-        best.1
+        let State { deck, table, .. } = &self.state;
+        let (position, discs_left) = ((table, self.state.display()), table.discs_left(0).into());
+        let placements = self.evaluator.rank_cells(position, &deck[tile], discs_left);
+        placements.iter().min_by_key(|at| at.output).expect("a free cell").cell
     }
 
     /// The bucket of the value network, and its features.
     pub fn value_features(&self) -> (usize, Vec<u16>) {
         let (State { deck, table, .. }, mut out) = (&self.state, Vec::with_capacity(160));
-        features::solo::describe(deck, table, self.state.display(), &mut out);
+        vectorized!(simd => features::solo::extract(simd, deck, table, self.state.display(), &mut out));
         (features::solo::stage(table), out)
     }
 

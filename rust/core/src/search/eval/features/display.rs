@@ -1,12 +1,16 @@
 //! The value features of a display by itself, for any number of players.
 //!
-//! The search spends most of its time here, and a wrong guess at a branch costs as much as the work
-//! on a cell. So the loops are flat, and lists grow by a condition rather than under one.
+//! The search spends most of its time here, and a mispredicted branch costs as much as the work on
+//! a cell. So the loops are flat, and lists grow without a branch.
 
-use super::frontier::{ByCell, Frontier, LANES, MAX_CELLS, MAX_TASKS};
-use crate::rules::Color;
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x16, u16x32};
+
+use super::frontier::{BLOCKS, Cells, Frontier, MAX_TASKS, load};
+use super::only_where;
+use crate::kernel::{self, Block, LANES, Lanes, nonzero, times};
 use crate::rules::display::Display;
-use crate::rules::mask::Mask;
+use crate::rules::mask::{Mask, Ring};
 use crate::rules::tasks::{Dots, Gain};
 use crate::search::eval::network::Features;
 
@@ -39,181 +43,154 @@ families! { 0;
     BACKLOG[6, 6, 5];
 }
 
-/// A spot is a cell and a color, in one byte.
-const SPOTS: usize = 4 * MAX_CELLS;
-
-/// What a walk along the free cells finds, beyond what a frontier keeps.
-struct Survey<M> {
-    /// The tiles with at least one, two and three free sides.
-    exposed: [M; 3],
-    /// The tiles of the chains that can still grow.
-    growing: M,
-    neighbors: [u8; MAX_CELLS],
-    reach: [M; MAX_CELLS],
-    /// The spots where a tile would serve older ones, and for each spot, those tiles.
-    spots: [u8; SPOTS],
-    num_spots: usize,
-    served: [M; SPOTS],
-    /// The tasks that a tile would bring to their last dot.
-    primed: ByCell,
-}
-
-/// Lists the features of a display, and fills in a frontier that is empty.
+/// Adds the features of a display, and overwrites `frontier` with its summary.
+///
+/// Training adds the weights of features as floats, so the order of the features must not change.
 #[inline(always)]
-pub fn describe<M: Mask>(display: &Display<M>, frontier: &mut Frontier, out: &mut impl Features) {
-    let mut survey = Survey {
-        exposed: [M::EMPTY; 3],
-        growing: M::EMPTY,
-        neighbors: [0; MAX_CELLS],
-        reach: [M::EMPTY; MAX_CELLS],
-        spots: [0; SPOTS],
-        num_spots: 0,
-        served: [M::EMPTY; SPOTS],
-        primed: [[0; MAX_CELLS]; 4],
-    };
-    survey.walk(display, frontier);
-    survey.serve(display, frontier);
-    survey.describe_cells(frontier, out);
-    describe_colors(frontier, out);
-    survey.describe_tasks(display, frontier, out);
-    describe_reach(frontier, out);
-}
-
-impl<M: Mask> Survey<M> {
-    #[inline(always)]
-    fn walk(&mut self, display: &Display<M>, frontier: &mut Frontier) {
-        let (mut exposed, mut growing, mut num_spots) = (self.exposed, self.growing, 0);
-        for (index, cell) in (0..MAX_CELLS).zip(display.grid.free_cells()) {
-            let (neighbors, contact) = (display.grid.neighbor_set(cell), display.contact(cell));
-            let [one, two, three] = exposed;
-            exposed = [one | neighbors, two | one & neighbors, three | two & neighbors];
-            growing |= contact.reach;
-            (self.neighbors[index], self.reach[index]) = (neighbors.count() as u8, contact.reach);
-            for color in 0..4 {
-                frontier.supports[color][index] = contact.support[color] as u8;
-                let served = contact.borders[color] & display.wanting[color];
-                self.served[4 * index + color] = served;
-                self.spots[num_spots % SPOTS] = (4 * index + color) as u8;
-                num_spots += usize::from(!served.is_empty());
-            }
-        }
-        (self.exposed, self.growing, self.num_spots) = (exposed, growing, num_spots);
-        frontier.num_cells = display.grid.num_free().min(MAX_CELLS);
-    }
-
-    /// Sums up what each spot would do. One that serves several tiles queues up again.
-    #[inline(always)]
-    fn serve(&mut self, display: &Display<M>, frontier: &mut Frontier) {
-        let (mut queue, mut next, mut end) = (self.spots, 0, self.num_spots);
-        while next < end {
-            let spot = usize::from(queue[next % SPOTS]);
-            let (cell, color, served) = (spot / 4, spot % 4, self.served[spot]);
-            self.served[spot] = served.without_lowest();
-            queue[end % SPOTS] = spot as u8;
-            (next, end) = (next + 1, end + usize::from(!served.without_lowest().is_empty()));
-
-            let (index, reach) = (served.lowest(), self.reach[cell]);
-            let before = display.tiles[index].missing;
-            let after = display.missing_when_served(index, Color::ALL[color], reach);
-            let Gain { tasks, dots } = Gain::between(before, after);
-            let primed = (after.num_single() + tasks).saturating_sub(before.num_single());
-            let raise = |sum: &mut u8, by: usize| *sum = sum.wrapping_add(by as u8);
-            raise(&mut frontier.tasks[color][cell], tasks);
-            raise(&mut frontier.dots[color][cell], dots);
-            raise(&mut self.primed[color][cell], primed);
-        }
-    }
-
-    #[inline(always)]
-    fn describe_cells(&self, frontier: &mut Frontier, out: &mut impl Features) {
-        let (mut totals, mut cells, mut conflicts) =
-            ([0; MAX_CELLS], [0; MAX_CELLS], [0; MAX_CELLS]);
-        for block in 0..frontier.num_cells.div_ceil(LANES).min(MAX_CELLS / LANES) {
-            for cell in block * LANES..(block + 1) * LANES {
-                let (mut total, mut longest, mut touched) = (0, 0, 0u8);
-                let (mut missed, mut most_tasks, mut all_tasks) = (0u8, 0, 0);
-                for color in 0..4 {
-                    let support = frontier.supports[color][cell].min(4);
-                    let tasks = frontier.tasks[color][cell].min(15);
-                    frontier.supports[color][cell] = support;
-                    (total, longest) = (total + support, longest.max(support));
-                    (all_tasks, most_tasks) = (all_tasks + tasks, most_tasks.max(tasks));
-                    touched += support.min(1);
-                    missed += frontier.dots[color][cell].min(1);
+pub fn extract<S: Simd, M: Mask>(
+    simd: S,
+    display: &Display<M>,
+    frontier: &mut Frontier,
+    out: &mut impl Features,
+) {
+    let mut primed = [[Lanes::splat(simd, 0); 4]; BLOCKS];
+    // For each tile, its free sides, and the tiles of the chains that can still grow.
+    let (mut sides, mut growing) = (Ring::<M, u8>::filled(0), M::EMPTY);
+    kernel::for_each_block(
+        simd,
+        display,
+        #[inline(always)]
+        |block| {
+            let number = block.first / LANES;
+            if number < BLOCKS {
+                primed[number] = summarize(block, &mut frontier.blocks[number]);
+                frontier.num_blocks = number + 1;
+                add_cells(block, &frontier.blocks[number], out);
+                for index in 0..display.len {
+                    sides[index] += block.beside(index).count_ones() as u8;
+                    growing |= display.chain(index).only_if(block.beside(index) != 0);
                 }
-                let (neighbors, touched) = (self.neighbors[cell].max(1), touched.max(1));
-                totals[cell] = total;
-                cells[cell] = CELL.of_bytes([longest, total - longest, neighbors - 1, touched - 1]);
-                let conflict = [missed.saturating_sub(2), most_tasks, all_tasks - most_tasks];
-                conflicts[cell] = u16::from(missed >= 2) * CONFLICT.of_bytes(conflict);
             }
-        }
-        for (&cell, &conflict) in cells[..frontier.num_cells].iter().zip(&conflicts) {
-            out.add(cell.into());
-            out.add_if(conflict > 0, conflict.into());
-        }
-        for &spot in &self.spots[..self.num_spots] {
-            let (cell, color) = (usize::from(spot / 4), usize::from(spot % 4));
-            let at = |numbers: &ByCell| usize::from(numbers[color][cell]);
-            let (tasks, dots, support) =
-                (at(&frontier.tasks), at(&frontier.dots), at(&frontier.supports));
-            let others = usize::from(totals[cell]) - support;
-            out.add(DEMAND.of([tasks, dots, support, others, at(&self.primed)]));
-        }
+        },
+    );
+    for (cells, primed) in frontier.blocks[..frontier.num_blocks].iter().zip(&primed) {
+        add_demands(simd, cells, primed, out);
     }
+    add_colors(simd, frontier, out);
+    add_tasks(display, &sides, growing, frontier, out);
+    add_reach(frontier, out);
+}
 
-    #[inline(always)]
-    fn describe_tasks(
-        &self,
-        display: &Display<M>,
-        frontier: &mut Frontier,
-        out: &mut impl Features,
-    ) {
-        let ([turquoise, blue, red, yellow], mut num_open) = (display.wanting, 0);
-        for index in (turquoise | blue | red | yellow).members() {
-            let (missing, mut sides) = (display.tiles[index].missing, 0);
-            for exposed in self.exposed {
-                sides += usize::from(!(exposed & M::bit(index)).is_empty());
-            }
-            let touched = display.count_colors(display.tiles[index].reach & self.growing);
-            let touched = Dots::supports(touched).saturated();
-            out.add(TILE.of([missing.num_tasks(), sides, missing.without(touched).num_colors()]));
-            for task in 0..3 {
-                let (is_open, task) = (missing.has_task(task), missing.of_task(task));
-                let Need { near, apart, colors } = Need::of(task, touched);
-                out.add_if(is_open, TASK.of([near, apart, colors, sides]));
-                frontier.open[num_open] = task;
-                num_open = (num_open + usize::from(is_open & (colors <= sides))).min(MAX_TASKS - 1);
-            }
-        }
-        frontier.num_open = num_open;
+/// Fills in the summary of a block. Returns the tasks that a tile of each color would prime.
+#[inline(always)]
+fn summarize<S: Simd, M: Mask>(block: &Block<S, M>, cells: &mut Cells) -> [Lanes<S>; 4] {
+    let older = block.sum_effects(
+        0b1111,
+        #[inline(always)]
+        |on| [on.tasks(), on.dots(), on.primed()],
+    );
+    for (color, [tasks, dots, _]) in older.into_iter().enumerate() {
+        block.support[color].min(4).store_array(&mut cells.support[color]);
+        tasks.store_array(&mut cells.tasks[color]);
+        dots.store_array(&mut cells.dots[color]);
+    }
+    [older[0][2], older[1][2], older[2][2], older[3][2]]
+}
+
+#[inline(always)]
+fn add_cells<S: Simd, M: Mask>(block: &Block<S, M>, cells: &Cells, out: &mut impl Features) {
+    let (simd, zero) = (block.simd, block.splat(0));
+    let (mut total, mut longest, mut touched) = (zero, zero, zero);
+    for support in load(simd, &cells.support) {
+        (total, longest, touched) =
+            (total + support, longest.max(support), touched + support.min(1));
+    }
+    let (mut all_tasks, mut most_tasks, mut missed) = (zero, zero, zero);
+    for (tasks, dots) in load(simd, &cells.tasks).into_iter().zip(load(simd, &cells.dots)) {
+        (all_tasks, most_tasks, missed) =
+            (all_tasks + tasks, most_tasks.max(tasks), missed + dots.min(1));
+    }
+    let (neighbors, touched) = (block.neighbors.saturating_sub(1), touched.saturating_sub(1));
+    let features = CELL.of_lanes([longest, total - longest, neighbors, touched]);
+    let conflicts = CONFLICT.of_lanes([missed - 2, most_tasks, all_tasks - most_tasks]);
+    let conflicts = only_where(missed.saturating_sub(1), conflicts);
+    for (&feature, &conflict) in features.iter().zip(conflicts.iter()).take(block.len) {
+        out.add(feature.into());
+        out.add(conflict.into());
+    }
+}
+
+/// Adds a feature for each cell and each color that would serve a dot there.
+#[inline(always)]
+fn add_demands<S: Simd>(simd: S, cells: &Cells, primed: &[Lanes<S>; 4], out: &mut impl Features) {
+    let (tasks, dots) = (load(simd, &cells.tasks), load(simd, &cells.dots));
+    let support @ [a, b, c, d] = load(simd, &cells.support);
+    let (mut features, mut colors) = ([u16x32::splat(simd, 0); 4], Lanes::splat(simd, 0));
+    for color in 0..4 {
+        let others = a + b + c + d - support[color];
+        features[color] =
+            DEMAND.of_lanes([tasks[color], dots[color], support[color], others, primed[color]]);
+        colors |= times(dots[color].min(1), 1 << color);
+    }
+    // Packing two cells into each byte gives a set with bit `4 * cell + color` for each demand.
+    let pairs: u16x16<S> = colors.bitcast();
+    let (low, high) = (pairs | pairs >> 4).split();
+    let mut demands = u128::from_le_bytes(low.narrow(high).to_array());
+    while demands != 0 {
+        let demand = demands.trailing_zeros() as usize;
+        out.add(features[demand % 4][demand / 4].into());
+        demands &= demands - 1;
     }
 }
 
 #[inline(always)]
-fn describe_colors(frontier: &mut Frontier, out: &mut impl Features) {
+fn add_colors<S: Simd>(simd: S, frontier: &mut Frontier, out: &mut impl Features) {
     for color in 0..4 {
-        let (support, touching) = most_and_count(&frontier.supports[color]);
-        let (tasks, completing) = most_and_count(&frontier.tasks[color]);
-        let (dots, serving) = most_and_count(&frontier.dots[color]);
+        // For support, tasks and dots: the most on any cell, and the number of cells with any.
+        let (mut most, mut cells) = ([0; 3], [0; 3]);
+        for Cells { support, tasks, dots } in &frontier.blocks[..frontier.num_blocks] {
+            for (index, numbers) in [support, tasks, dots].into_iter().enumerate() {
+                let numbers = Lanes::load_array_ref(simd, &numbers[color]);
+                most[index] = usize::from(numbers.reduce_max()).max(most[index]);
+                cells[index] += nonzero(numbers).count_ones() as usize;
+            }
+        }
+        let ([support, tasks, dots], [touching, completing, serving]) = (most, cells);
         (frontier.support[color], frontier.demand[color]) = (support, Gain { tasks, dots });
         out.add(COLOR.of([tasks, dots, support]));
         out.add(ROOM.of([touching, serving, completing]));
     }
 }
 
-/// The highest of the numbers, and how many are not 0.
 #[inline(always)]
-fn most_and_count(numbers: &[u8; MAX_CELLS]) -> (usize, usize) {
-    let (mut most, mut count) = (0, 0);
-    for &number in numbers {
-        (most, count) = (most.max(number), count + number.min(1));
+fn add_tasks<M: Mask>(
+    display: &Display<M>,
+    sides: &Ring<M, u8>,
+    growing: M,
+    frontier: &mut Frontier,
+    out: &mut impl Features,
+) {
+    let mut num_open = 0;
+    for index in display.unfinished().members() {
+        let (missing, sides) = (display.tiles[index].missing, usize::from(sides[index].min(3)));
+        let touched = display.count_colors(display.tiles[index].reach & growing);
+        let apart = missing.without(Dots::supports(touched).saturated());
+        out.add(TILE.of([missing.num_tasks(), sides, apart.num_colors()]));
+        for task in 0..3 {
+            // A longer chain would serve the dots that are near. The others each need a free side.
+            let (is_open, apart) = (missing.has_task(task), apart.of_task(task));
+            let (task, colors) = (missing.of_task(task), apart.num_colors());
+            let near = task.count() - apart.count();
+            out.add_if(is_open, TASK.of([near, apart.count(), colors, sides]));
+            frontier.open[num_open] = task;
+            num_open = (num_open + usize::from(is_open & (colors <= sides))).min(MAX_TASKS - 1);
+        }
     }
-    (most.into(), count.into())
+    frontier.num_open = num_open;
 }
 
 #[inline(always)]
-fn describe_reach(frontier: &mut Frontier, out: &mut impl Features) {
+fn add_reach(frontier: &mut Frontier, out: &mut impl Features) {
     // These have a byte for each color, or for each count of dots.
     let (mut wanted, mut alone, mut backlog) = (0u32, 0u32, 0u32);
     let chains = u32::from_le_bytes(frontier.support.map(|support| (1 << support.min(3)) - 1));
@@ -233,27 +210,4 @@ fn describe_reach(frontier: &mut Frontier, out: &mut impl Features) {
     }
     let [one, two, more, _] = backlog.to_le_bytes();
     out.add(BACKLOG.of([one.into(), two.into(), more.into()]));
-}
-
-/// The missing dots of a task, by whether its tile touches a chain of their color.
-pub struct Need {
-    /// The dots that a longer chain would serve.
-    pub near: usize,
-    /// The other dots.
-    pub apart: usize,
-    /// The colors of those. Each takes a free side.
-    pub colors: usize,
-}
-
-impl Need {
-    /// `touched` has all dots of those colors.
-    #[inline(always)]
-    pub fn of(task: Dots, touched: Dots) -> Self {
-        let apart = task.without(touched);
-        Self {
-            near: task.count() - apart.count(),
-            apart: apart.count(),
-            colors: apart.num_colors(),
-        }
-    }
 }

@@ -1,12 +1,13 @@
-//! What the free cells of a display offer, in arrays that the compiler turns into vectors.
+//! A summary of the free cells of a display, from which the fit of any tile follows.
 
+use fearless_simd::prelude::*;
+
+use crate::kernel::{LANES, Lanes, OwnTasks, max_of_pairs, times};
 use crate::rules::Tile;
 use crate::rules::tasks::{Dots, Gain};
 
-/// The cells that are worked on at once. Few displays have more.
-pub const LANES: usize = 32;
-/// The cells and the tasks that count, so a huge display is judged by a part of it.
-pub const MAX_CELLS: usize = 2 * LANES;
+/// The networks see only this many blocks of free cells and this many tasks of a huge display.
+pub const BLOCKS: usize = 2;
 pub const MAX_TASKS: usize = 32;
 
 /// What a tile would do on its best cell, packed so that a better fit is a higher number.
@@ -39,17 +40,25 @@ impl Fit {
     }
 }
 
-/// A number for each color and free cell. It is 0 beyond the last cell.
-pub type ByCell = [[u8; MAX_CELLS]; 4];
+/// A number for each color and for each free cell of a block. It is 0 past the last cell.
+pub type ByCell = [[u8; LANES]; 4];
 
-#[derive(Clone)]
-pub struct Frontier {
-    pub num_cells: usize,
-    /// The support on a cell, up to 4.
-    pub supports: ByCell,
-    /// The tasks of older tiles that a tile there would complete, and the dots that it would serve.
+/// What a tile of each color would find on one block of free cells.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Cells {
+    /// The support, up to 4.
+    pub support: ByCell,
+    /// The tasks of older tiles that it would complete.
     pub tasks: ByCell,
+    /// The dots of older tiles that it would serve.
     pub dots: ByCell,
+}
+
+#[derive(Clone, Default)]
+pub struct Frontier {
+    pub blocks: [Cells; BLOCKS],
+    pub num_blocks: usize,
     /// The missing dots of the tasks within reach, each as a first task.
     pub open: [Dots; MAX_TASKS],
     pub num_open: usize,
@@ -61,44 +70,29 @@ pub struct Frontier {
     pub wanted: [usize; 4],
 }
 
-impl Default for Frontier {
+impl Cells {
     #[inline(always)]
-    fn default() -> Self {
-        let (none, (open, support, demand, wanted)) = ([[0; MAX_CELLS]; 4], Default::default());
-        let (supports, tasks, dots) = (none, none, none);
-        Self { num_cells: 0, supports, tasks, dots, open, num_open: 0, support, demand, wanted }
+    fn fit<S: Simd>(&self, simd: S, tile: &Tile) -> u16 {
+        let (own, color) = (OwnTasks::of(tile, &load(simd, &self.support)), tile.color as usize);
+        let tasks = Lanes::load_array_ref(simd, &self.tasks[color]).min(12) + own.completed();
+        let dots = Lanes::load_array_ref(simd, &self.dots[color]).min(51) + own.served_dots();
+        let low = dots << 6 | times(own.open(), 16) | own.missing_dots();
+        max_of_pairs(times(tasks, 16) | dots >> 2, low)
     }
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, [a, b, c, d]: &ByCell) -> [Lanes<S>; 4] {
+    let load = Lanes::load_array_ref;
+    [load(simd, a), load(simd, b), load(simd, c), load(simd, d)]
 }
 
 impl Frontier {
     /// How well a tile fits on its best cell.
     #[inline(always)]
-    pub fn fit(&self, tile: &Tile) -> Fit {
-        let first = self.fit_among::<0>(tile);
-        Fit(if self.num_cells > LANES { first.max(self.fit_among::<LANES>(tile)) } else { first })
-    }
-
-    #[inline(always)]
-    fn fit_among<const FIRST: usize>(&self, tile: &Tile) -> u16 {
-        let needs = [tile.dots.counts(0), tile.dots.counts(1), tile.dots.counts(2)];
-        let (tasks, dots) = (tile.dots.num_tasks() as u8, tile.dots.count() as u8);
-        let (color, mut best) = (tile.color as usize, 0);
-        for cell in FIRST..FIRST + LANES {
-            let (mut open_tasks, mut open_dots) = (0, 0);
-            for need in needs {
-                let mut missing = 0;
-                for (need, support) in need.into_iter().zip(&self.supports) {
-                    missing += need.saturating_sub(support[cell]);
-                }
-                open_tasks += missing.min(1);
-                open_dots += missing;
-            }
-            let tasks = self.tasks[color][cell].min(12) + (tasks - open_tasks);
-            let dots = self.dots[color][cell].min(51) + (dots - open_dots);
-            let open = open_tasks << 4 | open_dots;
-            best = best.max(u16::from(tasks) << 12 | u16::from(dots) << 6 | u16::from(open));
-        }
-        best
+    pub fn fit<S: Simd>(&self, simd: S, tile: &Tile) -> Fit {
+        let first = self.blocks[0].fit(simd, tile);
+        Fit(if self.num_blocks > 1 { first.max(self.blocks[1].fit(simd, tile)) } else { first })
     }
 
     /// The missing dots of each task within reach.

@@ -1,5 +1,11 @@
 //! The inputs of the networks. None tells one color from another, or names a tile.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
+
+use super::network::ABSENT;
+use crate::kernel::{Lanes, times};
+
 /// Numbers families of features from `$start` on, and defines their `END` and their `NAMES`.
 macro_rules! families {
     ($start:expr; $($(#[$doc:meta])* $name:ident[$($limit:literal),+];)+) => {
@@ -50,20 +56,42 @@ impl<const N: usize> Family<N> {
     /// The feature for these counts.
     #[inline(always)]
     fn of(&self, counts: [usize; N]) -> usize {
+        self.start + self.offset(counts)
+    }
+
+    /// The position of the feature for these counts within the family.
+    #[inline(always)]
+    fn offset(&self, counts: [usize; N]) -> usize {
         let mut offset = 0;
         for (count, limit) in counts.into_iter().zip(self.limits) {
             offset = offset * (limit + 1) + count.min(limit);
         }
-        self.start + offset
+        offset
     }
 
-    /// The same in small numbers, of which a vector holds many.
+    /// The feature for the counts in each lane. All counts but the last must fit in one byte.
     #[inline(always)]
-    fn of_bytes(&self, counts: [u8; N]) -> u16 {
-        let mut offset = 0;
-        for (count, limit) in counts.into_iter().zip(self.limits) {
-            offset = offset * (limit as u16 + 1) + u16::from(count.min(limit as u8));
+    fn of_lanes<S: Simd>(&self, counts: [Lanes<S>; N]) -> u16x32<S> {
+        let (last, last_limit) = (counts[N - 1], self.limits[N - 1]);
+        debug_assert!(self.end() - self.start <= 256 * (last_limit + 1));
+        let mut offset = Lanes::splat(last.simd, 0);
+        for (count, limit) in counts[..N - 1].iter().zip(self.limits) {
+            offset = times(offset, limit as u8 + 1) + count.min(limit as u8);
         }
-        self.start as u16 + offset
+        widened(offset) * (last_limit as u16 + 1)
+            + widened(last.min(last_limit as u8))
+            + self.start as u16
     }
+}
+
+/// The features in the lanes where `presence` is not 0, and [`ABSENT`] in the others.
+#[inline(always)]
+fn only_where<S: Simd>(presence: Lanes<S>, features: u16x32<S>) -> u16x32<S> {
+    widened(presence).simd_eq(0).select(u16x32::splat(features.simd, ABSENT), features)
+}
+
+#[inline(always)]
+fn widened<S: Simd>(bytes: Lanes<S>) -> u16x32<S> {
+    let (low, high) = bytes.widen();
+    low.combine(high)
 }

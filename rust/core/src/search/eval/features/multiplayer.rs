@@ -103,17 +103,17 @@ impl<'a> Situation<'a> {
         (self.table.num_players() - 2) * STAGES + self.stage
     }
 
-    /// Lists a player's features, but for those of the display by itself.
+    /// Adds a player's features, apart from those that depend only on the display.
     #[inline(always)]
-    pub fn describe(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
-        self.describe_race(player, out);
-        self.describe_needs(player, frontier, out);
-        self.describe_tiles(player, frontier, out);
+    pub fn extract(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+        self.extract_race(player, out);
+        self.extract_needs(player, frontier, out);
+        self.extract_tiles(player, frontier, out);
     }
 
-    /// The part of those that is the same for any display with as many discs.
+    /// Adds the features of the race for time and discs, which do not depend on the display.
     #[inline(always)]
-    pub fn describe_race(&self, player: usize, out: &mut impl Features) {
+    pub fn extract_race(&self, player: usize, out: &mut impl Features) {
         let (table, mover) = (&self.table, self.table.current_player());
         let time = |player| usize::from(table.track.time(player));
         let discs = |player: usize| usize::from(table.discs_left[player]);
@@ -134,9 +134,9 @@ impl<'a> Situation<'a> {
         out.add(PACE.of([tiles * usize::from(!table.awaits_draw), time_lead(6), turn]));
     }
 
-    /// The part that sets the colors that a display needs against those of the wheel and the pile.
+    /// Adds the features that compare the colors a display needs with the wheel and the pile.
     #[inline(always)]
-    pub fn describe_needs(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+    pub fn extract_needs(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
         let (turn, supply) = (self.table.track.players_ahead(player), &self.supply);
         for color in 0..4 {
             let (tasks, wanted) = (frontier.demand[color].tasks, frontier.wanted[color]);
@@ -156,7 +156,7 @@ impl<'a> Situation<'a> {
     }
 
     #[inline(always)]
-    fn describe_tiles(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+    fn extract_tiles(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
         let (table, mover) = (&self.table, self.table.current_player());
         let (turn, players) = (table.track.players_ahead(player), table.num_players() - 2);
         let in_sight = self.supply.in_sight(frontier);

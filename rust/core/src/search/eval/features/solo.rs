@@ -1,5 +1,7 @@
 //! The value features of a solo game: its display, and what the wheel has for it.
 
+use fearless_simd::Simd;
+
 use super::display;
 use super::frontier::Frontier;
 use super::supply::Supply;
@@ -43,9 +45,10 @@ pub fn stage(table: &Table) -> usize {
     if table.awaits_draw { 1 } else { 2 * usize::from(table.note().is_some()) }
 }
 
-/// Lists the features of a solo game.
+/// Adds the features of a solo game.
 #[inline(always)]
-pub fn describe<M: Mask>(
+pub fn extract<S: Simd, M: Mask>(
+    simd: S,
     deck: &Deck,
     table: &Table,
     display: &Display<M>,
@@ -58,7 +61,7 @@ pub fn describe<M: Mask>(
     out.add(PACE.of([stage, discs_left, table.wheel.num_tiles()]));
 
     let frontier = &mut Frontier::default();
-    display::describe(display, frontier, out);
+    display::extract(simd, display, frontier, out);
     for &task in frontier.open_tasks() {
         out.add(SLACK.of([stage, task.count(), supply.slack(task)]));
     }
@@ -70,7 +73,8 @@ pub fn describe<M: Mask>(
     let in_sight = supply.in_sight(frontier);
     for (place, (_, id)) in table.wheel.clockwise().enumerate() {
         let tile = &deck[id];
-        let (fit, cost, color) = (frontier.fit(tile), usize::from(tile.cost), tile.color as usize);
+        let (fit, cost, color) =
+            (frontier.fit(simd, tile), usize::from(tile.cost), tile.color as usize);
         let promise = Gain::between(tile.dots, tile.dots.without(in_sight[color]));
         out.add(READY.of([stage, cost - 1, fit.tasks(), frontier.support[color]]));
         out.add(SERVING.of([stage, fit.dots(), fit.open_tasks(), fit.open_dots()]));

@@ -1,46 +1,37 @@
-//! The frontier against the rules, which place each tile for real.
+//! Checks the frontier against the rules, by placing each tile for real.
 
-use super::display::describe;
-use super::frontier::{Frontier, LANES};
+use super::display::extract;
+use super::frontier::{BLOCKS, Frontier};
 use super::supply::Supply;
+use crate::kernel::LANES;
+use crate::kernel::tests::for_each_display;
+use crate::rules::Task;
 use crate::rules::display::Display;
 use crate::rules::mask::Narrow;
 use crate::rules::tasks::Dots;
-use crate::rules::{Deck, Task};
 use crate::search::variations::placed;
-use crate::support::rng::{SplitMix64, below};
+use crate::support::cpu::vectorized;
 
 #[test]
 fn a_fit_is_what_the_tile_does_on_its_best_cell() {
-    let (deck, mut rng, mut most_cells) = (Deck::standard(), SplitMix64::new(0), 0);
     let missing = |display: &Display<Narrow>| -> usize {
         display.placed().map(|tile| tile.missing.count()).sum()
     };
-    for _ in 0..20 {
-        let (mut tiles, mut display) = (deck.tiles().to_vec(), Display::<Narrow>::new());
-        rng.shuffle(&mut tiles);
-        for tile in &tiles[..40] {
-            let mut frontier = Frontier::default();
-            describe(&display, &mut frontier, &mut Vec::new());
-            let outcome = |cell| {
-                let after = placed(&display, tile, cell);
-                let served = missing(&display) + tile.dots.count() - missing(&after);
-                let open = after.tiles[display.len].missing;
-                (
-                    after.num_completed - display.num_completed,
-                    served,
-                    open.num_tasks(),
-                    open.count(),
-                )
-            };
-            let (fit, best) = (frontier.fit(tile), display.grid.free_cells().map(outcome).max());
-            assert_eq!(Some((fit.tasks(), fit.dots(), fit.open_tasks(), fit.open_dots())), best);
-            most_cells = most_cells.max(frontier.num_cells);
-            let cell = display.grid.free_cell(below(rng.next_u64(), display.grid.num_free()));
-            display.place(tile, cell);
-        }
-    }
-    assert!(most_cells > LANES);
+    let mut frontier = Frontier::default();
+    for_each_display::<Narrow>(39, |display, tile| {
+        let outcome = |cell| {
+            let after = placed(display, tile, cell);
+            let served = missing(display) + tile.dots.count() - missing(&after);
+            let open = after.tiles[display.len].missing;
+            (after.num_completed - display.num_completed, served, open.num_tasks(), open.count())
+        };
+        let best = display.grid.free_cells().take(BLOCKS * LANES).map(outcome).max();
+        let fit = vectorized!(simd => {
+            extract(simd, display, &mut frontier, &mut Vec::new());
+            frontier.fit(simd, tile)
+        });
+        assert_eq!(Some((fit.tasks(), fit.dots(), fit.open_tasks(), fit.open_dots())), best);
+    });
 }
 
 #[test]
