@@ -45,8 +45,8 @@ def builder(tool, monkeypatch):
     return make
 
 
-@pytest.mark.parametrize("version", ["1.88.0", "1.95.1 (f2d3ce0bd)", "1.100.0-nightly", "2.0.0"])
-def test_a_fit_rust_builds_the_core_unless_the_twin_is_forced(builder, version):
+@pytest.mark.parametrize("version", ["1.89.0", "1.95.1 (f2d3ce0bd)", "1.100.0-nightly", "2.0.0"])
+def test_a_recent_rust_builds_the_core_unless_the_twin_is_forced(builder, version):
     rust = f"cargo {version}", f"rustc {version}"
     assert builder(*rust).choose()[0] == "rust"
     assert builder(*rust, "rust").choose()[0] == "rust"

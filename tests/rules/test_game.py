@@ -75,11 +75,15 @@ ONE = {(0, 0): DECK[1]}
         ),
         (lambda: at({}, {}), "4@0,1", "the first tile must go on cell 0,0, not 0,1"),
         (lambda: at(ONE), "4@0,0", "cell 0,0 already holds tile 1"),
-        (lambda: at(ONE), "4@1,1", "cell 1,1 does not share an edge with any of player 0's tiles"),
+        (
+            lambda: at(ONE),
+            "4@1,1",
+            "cell 1,1 does not share an edge with any tile in the player's display",
+        ),
         (
             lambda: at(ONE),
             f"4@{2**64},1",
-            f"cell {2**64},1 does not share an edge with any of player 0's tiles",
+            f"cell {2**64},1 does not share an edge with any tile in the player's display",
         ),
         (
             lambda: at({}, {}),

@@ -16,7 +16,7 @@ from nova_luna._values.moves import move_of
 NAMES = ("rust", "python")
 
 _REINSTALL = (
-    "install Rust 1.88 or newer (https://rustup.rs), set NOVA_LUNA_BUILD=rust, "
+    "install Rust 1.89 or newer (https://rustup.rs), set NOVA_LUNA_BUILD=rust, "
     "and install nova_luna again with --force-reinstall --no-cache-dir"
 )
 

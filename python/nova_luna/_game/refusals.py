@@ -40,7 +40,7 @@ def _why_not_free(x: int, y: int, engine: Engine) -> str:
         return f"the first tile must go on cell 0,0, not {cell}"
     if (x, y) in ids:
         return f"cell {cell} already holds tile {ids[x, y]}"
-    return f"cell {cell} does not share an edge with any of player {engine.current_player}'s tiles"
+    return f"cell {cell} does not share an edge with any tile in the player's display"
 
 
 def of_layout(refused: Refused, layout: Layout, note: int | None) -> SetupError:
