@@ -35,22 +35,22 @@ review = nl.review(game, search=nl.bots.Search(iterations=100), seed=0)""",
 ]
 PICTURES, TABLES = 7, 2
 
-#: How the notebook's own parts look.
+#: The computed styles of the notebook's own elements, which our output must not change.
 LOOK = """
     return ["body", "h1", ".jp-RenderedMarkdown p", ".jp-RenderedMarkdown a"].map((selector) => {
         const style = getComputedStyle(document.querySelector(selector));
         return [style.background, style.color, style.colorScheme, style.font, style.margin];
     });"""
-#: For each picture and replay, whether it lies within its cell and keeps its shape.
+#: For each picture and replay, whether it fits its cell and keeps its aspect ratio.
 FITS = """
     const outputs = [...document.querySelectorAll(".jp-OutputArea-output")];
     return outputs.flatMap((output) => {
         const shown = output.querySelector(".nova-luna-replay, img");
         if (!shown) return [];
         const { right, width, height } = shown.getBoundingClientRect();
-        const isBent = Math.abs((width * shown.naturalHeight) / shown.naturalWidth - height) > 2;
+        const warped = Math.abs((width * shown.naturalHeight) / shown.naturalWidth - height) > 2;
         const edge = output.closest(".jp-Cell").getBoundingClientRect().right;
-        return width > 100 && right <= edge && output.scrollWidth <= output.clientWidth && !isBent;
+        return width > 100 && right <= edge && output.scrollWidth <= output.clientWidth && !warped;
     });"""
 
 
@@ -93,7 +93,7 @@ def use(browser: Browser, look: object) -> None:
 
 
 def use_alone(browser: Browser, path: Path) -> None:
-    """A review's page holds a replay, and is also a file of its own."""
+    """Open a review's page, which includes a replay, as a standalone file."""
     game = nl.Game(seed=7, discs=6)
     game.play_out("greedy", seed=0)
     review = nl.review(game, search=nl.bots.Search(iterations=100), seed=0)
@@ -110,7 +110,7 @@ def use_alone(browser: Browser, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--screenshots", type=Path, help="a folder to save some in")
+    parser.add_argument("--screenshots", type=Path, help="save screenshots in this folder")
     screenshots = parser.parse_args().screenshots
     with tempfile.TemporaryDirectory() as folder, chromium(screenshots) as browser:
         empty, full = (

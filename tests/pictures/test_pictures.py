@@ -10,7 +10,7 @@ from hypothesis import given, settings
 import nova_luna as nl
 from helpers import DECK, games, played, wheel
 from nova_luna._render import prose
-from nova_luna._render.svg import PANEL, PINK
+from nova_luna._render.svg import PANEL, PINK, PLAYER_COLORS
 
 
 def elements(svg):
@@ -42,7 +42,7 @@ def pairs(rows):
 
 
 def place(root, wanted):
-    """How far the groups around an element move it."""
+    """The total offset that the enclosing groups give an element."""
     if root is wanted:
         return 0, 0
     [child] = [child for child in root if wanted in child.iter()]
@@ -82,7 +82,7 @@ def test_a_free_cell_is_painted_all_over():
     assert (area.get("width"), area.get("height"), area.get("fill")) == ("72", "72", PANEL)
 
 
-def test_a_ghost_marks_its_tasks_and_is_no_tile():
+def test_a_ghost_marks_its_tasks_and_does_not_count_as_a_tile():
     game = nl.Game(num_players=1, pile=[14, 18])
     game.play("14@0,0")
     plain, svg = game.to_svg(), game.to_svg(preview="18@1,0")
@@ -208,6 +208,12 @@ def test_without_labels_players_go_by_their_initials():
     assert [texts(svg).count(sign) for sign in ("Ad", "B", "Le", "Ng")] == [2, 2, 2, 2]
 
 
+def test_each_player_has_a_color():
+    root = ElementTree.fromstring(nl.Game(4).to_svg())
+    markers = root.findall(".//*[@data-player]/{*}circle")
+    assert tuple(marker.get("fill") for marker in markers) == PLAYER_COLORS
+
+
 def test_several_previews_stand_on_their_cells_with_their_texts():
     game = nl.Game(num_players=1, pile=[14, 18, 19, 20])
     game.play("14@0,0")
@@ -240,7 +246,7 @@ def test_what_a_notebook_shows():
 @pytest.mark.rust
 def test_an_arrangement_and_a_review_in_a_notebook():
     best = nl.arrange(DECK[id] for id in (17, 18, 35, 52))
-    assert "3 tasks, the most there can be" in texts(best._repr_svg_())
+    assert "3 tasks, the most possible" in texts(best._repr_svg_())
     for thing in best, nl.review(nl.Game(seed=7), search=nl.bots.Search(iterations=1)):
         assert thing._repr_html_().startswith("<img")
 

@@ -14,8 +14,8 @@ def test_each_step_has_its_words_and_its_pictures():
     names = game.metadata["names"] = ["</script><!--", "O'Neil \"\\\u6708"]
     page = game.to_html()
     assert (page.count("</script>"), page.count("<!--")) == (1, 0)
-    captions = ["The start.", *(event.describe(names=names) for event in game.events())]
-    captions[-1] += f" The last disc is placed. {names[game.winner]} won."
+    captions = ["The start of the game.", *(event.describe(names=names) for event in game.events())]
+    captions[-1] += f" The last disc was placed. {names[game.winner]} won."
     for frame in reversed(frames(page)):
         assert frame == (captions.pop(), game.to_svg(), table_svg(game._scene(), narrow=True))
         if captions:

@@ -13,7 +13,7 @@ from nova_luna._render.widths import fitted
 from nova_luna._values.tiles import Color, Task, Tile
 from nova_luna._values.words import counted, printable
 
-#: The side of a tile, the step from one cell to the next, and the room for coordinates.
+#: The side of a tile, the distance between cells, and the margin for coordinates.
 SIDE, STEP, AXIS = 72, 75, 26
 _DECK_ROW = 9
 _TASK_CENTERS = ((53, 19), (19, 53), (53, 53))
@@ -30,7 +30,7 @@ def tile_svg(tile: Tile, labels: bool = True) -> str:
 
 
 def deck_svg(tiles: Collection[Tile], labels: bool) -> str:
-    """Each color starts a row, and goes from its cheapest tile to its dearest."""
+    """Each color starts a new row, and its tiles are sorted by cost."""
     rows = []
     for color in Color:
         own = sorted((tile for tile in tiles if tile.color == color), key=lambda tile: tile.cost)
@@ -41,9 +41,9 @@ def deck_svg(tiles: Collection[Tile], labels: bool) -> str:
         for x, tile in enumerate(row)
     )
     width, height = STEP * max(map(len, rows)) + 17, STEP * len(rows) + 17
-    cloth = box(0, 0, width, height, rx=12, fill=svg.PANEL)
+    background = box(0, 0, width, height, rx=12, fill=svg.PANEL)
     label = f"A deck of {counted(len(tiles), 'tile')}"
-    return svg.document(Picture(cloth + body, width, height), label)
+    return svg.document(Picture(background + body, width, height), label)
 
 
 def display_svg(board: Board, labels: bool = True, caption: str = "") -> str:
@@ -114,7 +114,7 @@ def _draw_disc(x: float, y: float) -> str:
 
 
 def highlight(x: float, y: float, color: str = "#ffffff", **more: str) -> str:
-    """A frame around the tile whose corner is here."""
+    """A frame around the tile whose top left corner is at this point."""
     side, style = SIDE + 4, {"fill": "none", "stroke": color, "pointer_events": "none", **more}
     return box(x - 2, y - 2, side, side, rx=11, stroke_width=3, **style)
 
@@ -125,13 +125,13 @@ def empty_cell(x: float, y: float) -> str:
 
 
 def _draw_free_cell(cell: Cell) -> str:
-    # Only what is painted takes a click, so the whole cell is.
+    # Only painted areas receive clicks, so fill the whole cell.
     area = box(0, 0, SIDE, SIDE, fill=svg.PANEL)
     return element("g", area + empty_cell(0, 0), data_cell="{},{}".format(*cell))
 
 
 def _draw_ghosts(ghosts: Sequence[Ghost], first: Ghost, labels: bool) -> str:
-    """Those of one cell. They have no title and no data attributes, since they are no tiles."""
+    """The previews on one cell. Unlike real tiles, they have no title or data attributes."""
     parts = [
         box(0, 0, SIDE, SIDE, fill=svg.PANEL),
         highlight(0, 0, svg.PINK, stroke_dasharray="8 5"),
@@ -156,7 +156,7 @@ def _draw_ghosts(ghosts: Sequence[Ghost], first: Ghost, labels: bool) -> str:
 
 
 def _draw_tag(words: str, x: float, y: float, width: float, height: float, stands_out: bool) -> str:
-    """A longer text gets smaller, and is cut after about eight letters."""
+    """A preview's label. Longer text is drawn smaller, and truncated after about eight letters."""
     if not (words := fitted(printable(words), 6)):
         return ""
     fill, ink = (svg.PINK, svg.NIGHT) if stands_out else (svg.NIGHT, svg.LIGHT)
@@ -175,10 +175,10 @@ def _draw_ring(index: int) -> str:
 
 
 def draw_display(board: Board, labels: bool = True) -> Picture:
-    """The tiles and the free cells, and as labels x along the top and y down the left."""
+    """The tiles and the free cells. With labels, x runs along the top and y down the left."""
     xs, ys = board.ranges()
 
-    # Places follow from the cell alone, so that a replay can reuse them when the display grows.
+    # An offset depends only on the cell, so a replay can reuse the element as the display grows.
     def at(cell: Cell, body: str) -> str:
         return moved(body, STEP * cell[0], STEP * cell[1])
 
@@ -195,7 +195,7 @@ def draw_display(board: Board, labels: bool = True) -> Picture:
         for cell in dict.fromkeys(ghost.cell for ghost in board.ghosts):
             here = [ghost for ghost in board.ghosts if ghost.cell == cell]
             marks.append(at(cell, _draw_ghosts(here, first, labels)))
-        # With several ghosts, nobody could tell whose a ring is.
+        # With several ghosts, it would be unclear which one a ring belongs to.
         if len(board.ghosts) == 1:
             marks += [at(cells.get(id, first.cell), _draw_ring(i)) for id, i in first.completes]
         parts.append(element("g", "".join(marks), pointer_events="none", data_preview=""))

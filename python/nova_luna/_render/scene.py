@@ -10,12 +10,12 @@ from nova_luna._values.moves import Move, Place
 from nova_luna._values.tiles import Tile
 from nova_luna._values.words import counted, player_name, printable
 
-#: The room for a name in the middle of the wheel, in units of the font's size.
-_NAME = 10
+#: The width available for a name in the middle of the wheel, in ems.
+_NAME_WIDTH = 10
 
 
 class Ghost(NamedTuple):
-    """A tile that might go on a free cell."""
+    """A preview of a tile on a free cell."""
 
     cell: Cell
     tile: Tile
@@ -25,13 +25,13 @@ class Ghost(NamedTuple):
 
 
 class Board(NamedTuple):
-    """A display."""
+    """One player's display, as it is to be drawn."""
 
     cells: Mapping[Cell, Tile]
     completed: Collection[TaskRef]
     #: The free cells to mark.
     free: Collection[Cell] = ()
-    #: The tile to point out, if it is here.
+    #: The id of the tile to highlight, if it is in this display.
     newest: int | None = None
     ghosts: Sequence[Ghost] = ()
 
@@ -57,13 +57,13 @@ class Scene(NamedTuple):
     moon: int
     offer: Sequence[Tile]
     pile_size: int
-    #: The player to move, until the end.
+    #: The player to move, or None once the game is over.
     mover: int | None
     winner: int | None
     #: Whose turn it is, or how the game ended.
     status: str
     note: int | None
-    #: One for each player, on one line and printable, but of any length. One may be empty.
+    #: A printable one-line name for each player. A name can have any length, including zero.
     names: Sequence[str] | None
     #: Why the game ended.
     reason: str | None
@@ -91,7 +91,7 @@ def scene_of(
     names: Sequence[str] | None = None,
     previews: Mapping[Place, str] = {},
 ) -> Scene:
-    """It marks the tile of the engine's last move. `previews` are legal moves, with their texts."""
+    """The scene highlights the last tile placed. `previews` maps legal moves to their labels."""
     last = engine.history()[-1:]
     newest = last[0].tile_id if last and isinstance(last[0], Place) else None
     mover = None if engine.is_over else engine.current_player
@@ -129,7 +129,7 @@ def scene_of(
 
 def _reason(engine: Engine, names: Sequence[str] | None) -> str | None:
     if engine.resigned is not None:
-        return f"{fitted(player_name(engine.resigned, names), _NAME)} resigned"
+        return f"{fitted(player_name(engine.resigned, names), _NAME_WIDTH)} resigned"
     return None if engine.ending is None else prose.REASONS[engine.ending]
 
 

@@ -1,6 +1,6 @@
 """SVG elements, and the palette.
 
-Nothing here has an id, a class or a style sheet, so pictures on one page cannot disturb each other.
+The elements use no ids, classes or style sheets, so pictures on one page cannot affect each other.
 """
 
 from html import escape
@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 NIGHT, PANEL, LINE = "#10152b", "#1b2242", "#46517f"
 LIGHT, MUTED, PAPER = "#f2f4ff", "#aab3d9", "#fffcf2"
-#: Marks a preview. No tile has this color.
+#: The color of previews, which no tile has.
 PINK = "#ff7ae6"
-#: By color. They differ in lightness too, and each has a symbol of its own.
+#: The tiles' backgrounds and text, indexed by `Color`. The backgrounds differ in lightness too.
 FILLS = ("#4fd8c8", "#2f62d9", "#dd4a35", "#ffd23f")
 INKS = (NIGHT, "#ffffff", "#ffffff", NIGHT)
 #: One color for each seat. People with red-green color blindness can tell them apart too.
 PLAYER_COLORS = ("#5cb8ff", "#ffab40", "#f2f4ff", "#c77dbb")
-# resvg drops text unless it has one of these fonts, and it takes `sans-serif` to mean just one.
+# resvg draws no text unless a listed font is installed, and maps `sans-serif` to a single font.
 _FONTS = (
     "system-ui, 'Segoe UI', Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans', "
     "Roboto, FreeSans, sans-serif"
@@ -23,7 +23,7 @@ _FONTS = (
 
 
 class Picture(NamedTuple):
-    """Elements that fill a box from the origin."""
+    """SVG elements, and the size of the box that they fill from the origin."""
 
     body: str
     width: float
@@ -31,11 +31,11 @@ class Picture(NamedTuple):
 
 
 def element(name: str, content: str = "", /, **attributes: str | float) -> str:
-    def spell(value: str | float) -> str:
+    def formatted(value: str | float) -> str:
         return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
 
-    spelled = "".join(f' {key.replace("_", "-")}="{spell(v)}"' for key, v in attributes.items())
-    return f"<{name}{spelled}>{content}</{name}>" if content else f"<{name}{spelled}/>"
+    attrs = "".join(f' {key.replace("_", "-")}="{formatted(v)}"' for key, v in attributes.items())
+    return f"<{name}{attrs}>{content}</{name}>" if content else f"<{name}{attrs}/>"
 
 
 def moved(body: str, x: float, y: float, scale: float = 1) -> str:
@@ -44,7 +44,7 @@ def moved(body: str, x: float, y: float, scale: float = 1) -> str:
 
 
 def text(words: object, x: float, y: float, size: float, fill: str, **more: str | float) -> str:
-    """Text whose middle line is at `y`. Not every renderer honors `dominant-baseline`."""
+    """Text that is centered vertically on `y`, without relying on `dominant-baseline`."""
     content = escape(str(words))
     return element("text", content, x=x, y=y + 0.35 * size, font_size=size, fill=fill, **more)
 
@@ -79,7 +79,7 @@ def document(picture: Picture, label: str) -> str:
         viewBox=f"0 0 {width} {height}",
         width=width,
         height=height,
-        # To a browser this is `height:auto`, for which CairoSVG would draw nothing.
+        # `block-size:auto` acts like `height:auto`, which would make CairoSVG draw nothing.
         style="max-width:100%;block-size:auto",
         role="img",
         aria_label=label,

@@ -19,7 +19,7 @@ RADIUS = 226
 WHEEL = 2 * RADIUS + SIDE + 2 * GAP
 TRACK_STEPS = 10
 HEADER = 62
-#: The room for a name in the middle of the wheel, in units of the font's size.
+#: The width available for a name in the middle of the wheel, in ems.
 HEADLINE_NAME = 8.5
 
 
@@ -30,9 +30,9 @@ def table_svg(scene: Scene, narrow: bool = False) -> str:
     wheel = wheel._replace(body=element("g", wheel.body, data_wheel=""))
     grids = [draw_display(seat.board, scene.labels) for seat in scene.seats]
     body, width, height = (_in_one_column if narrow else _side_by_side)(scene, wheel, grids)
-    cloth = box(0, 0, width, height, rx=18, fill=svg.NIGHT)
+    background = box(0, 0, width, height, rx=18, fill=svg.NIGHT)
     label = ". ".join(filter(None, [f"Nova Luna: {headline(scene)}", scene.reason]))
-    return svg.document(Picture(cloth + body, width, height), label)
+    return svg.document(Picture(background + body, width, height), label)
 
 
 def headline(scene: Scene, room: float = HEADLINE_NAME) -> str:
@@ -45,8 +45,8 @@ def headline(scene: Scene, room: float = HEADLINE_NAME) -> str:
 
 
 def _side_by_side(scene: Scene, wheel: Picture, grids: list[Picture]) -> Picture:
-    """The players' panels stand to the right of the wheel, two to a row."""
-    # Very wide displays get a row each, so that a page need not shrink the picture further.
+    """Put the players' panels to the right of the wheel, two to a row."""
+    # Very wide displays get a row each, or the picture would be too wide to read on a page.
     columns = 1 if max(grid.width for grid in grids) > 2 * WHEEL else min(2, len(grids))
     rows = [grids[start : start + columns] for start in range(0, len(grids), columns)]
     widths = [max(380, *(g.width + 20 for g in grids[c::columns])) for c in range(columns)]
@@ -65,7 +65,7 @@ def _side_by_side(scene: Scene, wheel: Picture, grids: list[Picture]) -> Picture
 
 
 def _in_one_column(scene: Scene, wheel: Picture, grids: list[Picture]) -> Picture:
-    """The panels stand under the wheel. A display that is wider shrinks, and nothing else."""
+    """Put the players' panels under the wheel, and shrink any display that is wider than it."""
     rows = [wheel]
     for player, grid in enumerate(grids):
         scale = min(1, (WHEEL - 20) / grid.width)
@@ -124,14 +124,13 @@ def _draw_moon() -> str:
 
 
 def _draw_marker(scene: Scene, player: int, x: float, y: float) -> str:
-    fill, ink = (svg.LIGHT, svg.NIGHT) if _is_lit(scene, player) else (svg.LINE, svg.LIGHT)
-    marker = circle(x, y, 13, fill=fill, stroke=svg.NIGHT, stroke_width=1.5)
-    sign = _sign(scene, player)
-    return marker + text(sign, x, y, 15 if len(sign) == 1 else 12, ink, font_weight=700)
+    marker = circle(x, y, 13, fill=svg.PLAYER_COLORS[player], stroke=svg.NIGHT, stroke_width=1.5)
+    sign = _marker_text(scene, player)
+    return marker + text(sign, x, y, 15 if len(sign) == 1 else 12, svg.NIGHT, font_weight=700)
 
 
-def _sign(scene: Scene, player: int) -> str:
-    """The player's number, or without labels a short form of the name that no other has."""
+def _marker_text(scene: Scene, player: int) -> str:
+    """The player's number or, without labels, a unique abbreviation of their name."""
     if scene.labels or not scene.names:
         return str(player)
     words: list[list[str]] = [re.findall(r"\w+", name) or [""] for name in scene.names]
@@ -142,13 +141,8 @@ def _sign(scene: Scene, player: int) -> str:
     return str(player + 1)
 
 
-def _is_lit(scene: Scene, player: int) -> bool:
-    """Whether a player is to move, or has won."""
-    return player in (scene.mover, scene.winner)
-
-
 def _draw_track(scene: Scene) -> Picture:
-    """The stretch of time that the markers are on. The top of a stack moves first."""
+    """The part of the time track that the markers are on. The top of a stack moves first."""
     times = [seat.time for seat in scene.seats]
     shown = list(range(min(times), min(times) + TRACK_STEPS))
     if max(times) not in shown:
@@ -167,7 +161,7 @@ def _draw_track(scene: Scene) -> Picture:
 
 
 def _draw_panel(scene: Scene, player: int, grid: Picture, width: float, height: float) -> str:
-    edge = svg.MUTED if _is_lit(scene, player) else svg.PANEL
+    edge = svg.PLAYER_COLORS[player] if player in (scene.mover, scene.winner) else svg.PANEL
     x, y = (width - grid.width) / 2 - 4, HEADER + (height - HEADER - grid.height) / 2 - 5
     body = (
         box(0, 0, width, height, rx=12, fill=svg.PANEL, stroke=edge, stroke_width=1.5)
@@ -180,7 +174,7 @@ def _draw_panel(scene: Scene, player: int, grid: Picture, width: float, height: 
 
 
 def _draw_name(name: str, x: float, y: float, width: float) -> str:
-    """A name that is cut has a longer form as its tooltip."""
+    """A truncated name gets a tooltip that shows more of it."""
     size = 19
     shown = fitted(name, width / size)
     label = text(shown, x, y, size, svg.LIGHT, font_weight=700, text_anchor="start")

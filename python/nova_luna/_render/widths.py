@@ -1,13 +1,13 @@
-"""Cuts a user's text to a width. The viewer chooses the font, so widths are guessed, and high."""
+"""Truncates text to a width. The viewer chooses the font, so widths are generous estimates."""
 
 import wcwidth
 
-#: More code points than a letter or an emoji has. Such accents would pile up over other lines.
+#: The most code points allowed in one character. More accents would stack up over other lines.
 _LONGEST = 10
 
 
 def fitted(text: str, width: float) -> str:
-    """The text, or its start and an ellipsis, within a width in units of the font's size."""
+    """The text, truncated with an ellipsis if it is wider than `width` ems."""
     used, start = 0.0, ""
     for letter in wcwidth.iter_graphemes(text):
         used += _width(letter)
@@ -19,7 +19,7 @@ def fitted(text: str, width: float) -> str:
 
 
 def _width(letter: str) -> float:
-    if letter >= "\u0370":  # Latin letters end there.
+    if letter >= "\u0370":  # The first code point after the Latin letters.
         return 1.4 if wcwidth.width(letter) > 1 else 1.3
     if letter in "mwMW%@":
         return 1.1
