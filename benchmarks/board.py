@@ -1,4 +1,4 @@
-"""How quickly the board answers while 20 games against level 10 and 4 analyses run."""
+"""How quickly the board responds while 20 games against level 10 and 4 analyses run."""
 
 import html
 import json
@@ -36,7 +36,7 @@ def attribute(page: str, name: str) -> str:
 
 
 def play(port: int, done: threading.Event) -> int:
-    """Neither side ever pauses, which is far more work than people make."""
+    """Play without pausing, which loads the server far more than a person would."""
     page, moves = "", 0
     while not done.is_set():
         if choices := attribute(page, "choices"):
@@ -73,7 +73,7 @@ def measure(port: int) -> None:
     for analysis in analyses:
         analysis.result()
     print(f"{sum(each.result() for each in games)} moves of level 10 in {SECONDS} s")
-    print(f"{len(waits)} pages: median {statistics.median(waits):.0f} ms, most {max(waits):.0f} ms")
+    print(f"{len(waits)} pages: median {statistics.median(waits):.0f} ms, max {max(waits):.0f} ms")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Headless Chromium, driven by real clicks, taps and keys."""
+"""A headless browser, driven by real clicks, taps and keys."""
 
 import shutil
 import sys
@@ -9,16 +9,21 @@ from typing import Any
 
 from selenium import webdriver
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
-WIDE, PHONE = (1400, 900), (390, 750)
+#: Sizes of the viewport. ZOOMED is 1280 by 720 at 400% zoom.
+WIDE, LAPTOP, PHONE, SIDEWAYS, ZOOMED = (1400, 900), (1366, 650), (390, 750), (844, 340), (320, 180)
 
 
 class Browser:
-    def __init__(self, driver: webdriver.Chrome, screenshots: Path | None) -> None:
-        self.driver, self.screenshots = driver, screenshots
+    def __init__(
+        self, driver: webdriver.Chrome | webdriver.Firefox, screenshots: Path | None
+    ) -> None:
+        self.driver, self.screenshots, self.is_phone = driver, screenshots, False
 
     def find(self, selector: str) -> WebElement:
         return self.driver.find_element(By.CSS_SELECTOR, selector)
@@ -30,8 +35,9 @@ class Browser:
         return str(self.driver.find_element(By.LINK_TEXT, text).get_property("href"))
 
     def expect(self, what: str, condition: Callable[[], object]) -> Any:
-        passing = NoSuchElementException, StaleElementReferenceException
-        return WebDriverWait(self.driver, 20, 0.05, passing).until(
+        """Wait for a condition. The limit is generous, so that a busy machine still passes."""
+        ignored = NoSuchElementException, StaleElementReferenceException
+        return WebDriverWait(self.driver, 120, 0.05, ignored).until(
             lambda _: condition(), f"expected {what}"
         )
 
@@ -39,10 +45,14 @@ class Browser:
         self.expect(f"{words!r} in {selector}", lambda: words in self.find(selector).text)
 
     def open(self, url: str, size: tuple[int, int]) -> None:
-        send, is_phone = self.driver.execute_cdp_cmd, size == PHONE
-        screen = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
-        send("Emulation.setDeviceMetricsOverride", screen)
-        send("Emulation.setTouchEmulationEnabled", {"enabled": is_phone})
+        self.is_phone, viewport = size in (PHONE, SIDEWAYS), {"width": size[0], "height": size[1]}
+        if isinstance(self.driver, webdriver.Firefox):
+            window = self.driver.current_window_handle
+            self.driver.browsing_context.set_viewport(context=window, viewport=viewport)
+        else:
+            send, screen = self.driver.execute_cdp_cmd, {"deviceScaleFactor": 1, "mobile": False}
+            send("Emulation.setDeviceMetricsOverride", viewport | screen)
+            send("Emulation.setTouchEmulationEnabled", {"enabled": self.is_phone})
         self.driver.get(url)
 
     def script(self, text: str, *arguments: object) -> Any:
@@ -51,37 +61,42 @@ class Browser:
     def press(self, *keys: str) -> None:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
 
-    def click(self, selector: str) -> None:
-        self.point_at(selector, click=True)
+    def settle(self) -> None:
+        """Wait until nothing on the page is moving."""
+        still = "return document.getAnimations().every((each) => each instanceof CSSAnimation)"
+        self.expect("the animations to end", lambda: self.script(still))
 
-    def point_at(self, selector: str, finger: bool = False, click: bool = False) -> None:
-        """At a corner, where a free cell has no outline. A finger always taps."""
+    def click(self, selector: str, times: int = 1) -> None:
+        self.point_at(selector, clicks=times)
+
+    def point_at(self, selector: str, finger: bool = False, clicks: int = 0) -> None:
+        """Aim near a corner, outside a free cell's outline. A finger always taps once."""
         locate = """
             const element = document.querySelector(arguments[0]);
             if (!element) return null;
             const corner = ({ x, y, width, height }) => [x + 0.15 * width, y + 0.15 * height];
-            const at = () => corner(element.getBoundingClientRect());
+            const at = () => corner(element.getBoundingClientRect()).map(Math.round);
             if (!element.contains(document.elementFromPoint(...at()))) {
                 element.scrollIntoView({ block: "center" });
             }
             return at();"""
+        self.settle()
         x, y = self.expect(selector, lambda: self.script(locate, selector))
-        send, point = self.driver.execute_cdp_cmd, {"x": x, "y": y}
-        if finger:
-            send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
-            send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-            return
-        send("Input.dispatchMouseEvent", {"type": "mouseMoved", **point})
-        for step in ("mousePressed", "mouseReleased") if click else ():
-            button = {"button": "left", "clickCount": 1}
-            send("Input.dispatchMouseEvent", {"type": step, **point, **button})
+        kind = "touch" if finger else "mouse"
+        pointer = PointerInput(kind, kind)  # type: ignore[no-untyped-call]
+        actions: Any = ActionBuilder(self.driver, mouse=pointer, duration=0)
+        actions.pointer_action.move_to_location(x, y)
+        for _ in range(1 if finger else clicks):
+            actions.pointer_action.pointer_down().pointer_up().pause(0.1 if clicks > 1 else 0)
+        actions.perform()
 
     def shoot(self, name: str) -> None:
-        """Whatever is worth a screenshot must also fit the window."""
+        """Check that the page fits the window's width, and save a screenshot if asked to."""
         page = "document.documentElement"
         fits = f"return {page}.scrollWidth <= {page}.clientWidth"
         self.expect(f"{name} to fit", lambda: self.script(fits))
         if self.screenshots:
+            self.settle()
             self.driver.save_screenshot(self.screenshots / f"{name}.png")
 
 
@@ -90,7 +105,7 @@ def chromium(screenshots: Path | None) -> Iterator[Browser]:
     if not (path := shutil.which("chromedriver")):
         sys.exit("chromedriver is missing: on Debian, install chromium and chromium-driver")
     options = webdriver.ChromeOptions()
-    # Chromium's sandbox does not start for root, as whom a container runs this.
+    # Chromium's sandbox does not start as root, and containers run this as root.
     for flag in "--headless", "--no-sandbox", "--disable-dev-shm-usage":
         options.add_argument(flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
@@ -99,4 +114,20 @@ def chromium(screenshots: Path | None) -> Iterator[Browser]:
         yield Browser(driver, screenshots)
         log = driver.execute("getLog", {"type": "browser"})["value"]
         if errors := [entry for entry in log if entry["source"] != "network"]:
+            sys.exit(f"a script failed: {errors}")
+
+
+@contextmanager
+def firefox(screenshots: Path | None) -> Iterator[Browser]:
+    if not (path := shutil.which("geckodriver")):
+        sys.exit("geckodriver is missing: install it and Firefox, for example from conda-forge")
+    options, errors = webdriver.FirefoxOptions(), list[Any]()
+    options.add_argument("--headless")
+    options.set_preference("network.dns.disabled", True)
+    options.enable_bidi = True
+    options.unhandled_prompt_behavior = "ignore"
+    with webdriver.Firefox(options, webdriver.FirefoxService(path)) as driver:
+        driver.script.add_javascript_error_handler(errors.append)
+        yield Browser(driver, screenshots)
+        if errors:
             sys.exit(f"a script failed: {errors}")

@@ -1,8 +1,9 @@
-"""A visitor of the board, who does what the script would with a page's attributes."""
+"""A visitor to the board, who follows a page's attributes as its scripts would."""
 
 import html
 import json
 import re
+from types import SimpleNamespace
 
 import nova_luna as nl
 from nova_luna._web.app import create_app
@@ -16,6 +17,18 @@ def text_of(page):
 def attribute(page, name):
     found = re.search(f"{name}=(['\"])(.*?)\\1", page.text)
     return found and html.unescape(found[2])
+
+
+def tag(page, id):
+    """The opening tag of the element with this id, for `attribute`."""
+    return SimpleNamespace(text=re.search(f'<[^>]* id="{id}"[^>]*>', page.text)[0])
+
+
+def marks_in(text):
+    """For each marked move: its label, and whether it has the color of the best move."""
+    pattern = r'(?:data-mark|id="special"[^>]*data-move)="([^"]*)"(?:(?!</div|</button).)*?'
+    found = re.findall(pattern + r'<b class="tag (best)?">(.*?)</b>', text, re.DOTALL)
+    return {move: (label.strip(), bool(best)) for move, best, label in found}
 
 
 def lines(response):
@@ -39,11 +52,19 @@ class Visitor:
             form |= {f"name{row}": name, f"kind{row}": kind}
         return self.enter(self.post("/", data=form))
 
+    def finished(self, *seats, **form):
+        """Start a game, and play it out behind the board's back."""
+        self.start(*seats, **form)
+        game = self.game()
+        game.play_out("greedy", seed=0)
+        self.replace(game)
+        return game
+
     def upload(self, game):
         return self.enter(self.post("/open", data=game.to_json()))
 
     def enter(self, page):
-        """The page's game becomes that of `game` and `url`."""
+        """Make `game` and `url` refer to this page's game."""
         assert page.status_code == 200, text_of(page)
         self.id = page.request.path.split("/")[2]
         self.file = self.folder / f"{self.id}.json"

@@ -2,13 +2,15 @@
 
 import json
 import random
+import re
 import shutil
 
 import pytest
 
 import nova_luna as nl
-from board_helpers import Visitor, attribute, lines, text_of
+from board_helpers import Visitor, attribute, lines, marks_in, tag, text_of
 from helpers import DATA, played
+from nova_luna._render.svg import PLAYER_COLORS
 from nova_luna._web import searches
 
 ADA, BEN, BOT = ("Ada", "person"), ("Ben", "person"), ("", "level-1")
@@ -27,12 +29,13 @@ def test_a_whole_game_against_a_bot_one_move_at_a_time(board):
         if game.current_player == 0:
             page = board.post(attribute(page, "data-bot"))
             if isinstance(move := board.game().history[-1], nl.Place):
-                assert move.tile_id in json.loads(attribute(page, "data-fresh"))
+                assert re.search(f'"tile fresh[^>]*data-tile="{move.tile_id}"', page.text)
         else:
             assert {*json.loads(attribute(page, "data-choices"))} == {*map(str, game.legal_moves())}
             page = board.post(attribute(page, "data-play") + str(nl.bots.Greedy()(game)))
         assert len(board.game().history) == len(game.history) + 1
     assert f"{['Level 1', 'Ada'][game.winner]} won" in text_of(page)
+    assert f"2 {'A Ada' if game.winner == 0 else '1 Level 1'} " in text_of(page)
     assert board.get(board.url("replay")).text == game.to_html()
 
 
@@ -48,8 +51,11 @@ def test_a_game_of_the_example_goes_on(board):
     assert (board.game().last_event.player, board.game().metadata) == (1, before.metadata)
 
 
-@pytest.mark.parametrize("kind", ["random", "greedy", "search", "level-10"])
-def test_every_stored_bot_plays_and_says_if_it_lacks_rust(board, backend, monkeypatch, kind):
+@pytest.mark.parametrize(
+    "kind", ["random", "greedy", "level-10", "search(iterations=1)", "mine:bot", "run:./bot"]
+)
+def test_a_level_stands_in_for_a_bot_that_the_board_cannot_run(board, backend, monkeypatch, kind):
+    monkeypatch.setattr(nl.bots, "get", lambda name: pytest.fail(f"{name} was looked up"))
     monkeypatch.setattr(nl, "BACKEND", backend)
     board.start(BOT, ADA)
     game = board.game()
@@ -57,8 +63,77 @@ def test_every_stored_bot_plays_and_says_if_it_lacks_rust(board, backend, monkey
     game.save(board.file)
     page = board.post(board.url("bot"))
     assert len(board.game().history) == 1
-    stands_in = backend == "python" and kind in ("search", "level-10")
-    assert ("Level 3 stands in" in page.text) == stands_in
+    can_run = kind in ("random", "greedy") or (kind, backend) == ("level-10", "rust")
+    assert (f"Level {10 if backend == 'rust' else 3} stands in" in page.text) != can_run
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"kinds": ["level-2", "person"]},
+        {"kinds": ["level-2", "person"], "names": ["Level 2", ""], "tokens": ["one"]},
+    ],
+)
+def test_a_file_from_the_terminal_can_be_studied(board, metadata):
+    board.start(ADA, BOT)
+    game = played(nl.Game(seed=7), 3)
+    game.metadata = metadata
+    game.save(board.file)
+    before, page = board.file.read_text(), board.get(board.url())
+    assert page.request.path.endswith("/analysis")
+    assert {"Level 2", "Player 2"} == set(re.findall('<bdi id="name.">(.*?)<', page.text))
+    board.post(board.url("bot"))
+    assert board.post(board.url("move") + "token=one", data="refill").status_code == 403
+    assert "Level 2, Player 2" in board.post("/games", data=board.url()).text
+    assert board.file.read_text() == before
+
+
+def test_a_download_says_who_played_each_seat(board):
+    board.finished(BOT, ADA)
+    metadata = nl.Game.from_json(board.get(board.url("download")).text).metadata
+    assert metadata == {"names": ["Level 1", "Ada"], "kinds": ["level-1", "person"]}
+
+
+def test_people_share_a_screen(board):
+    page = board.start(ADA, BEN, screen="shared")
+    for name in "Ada", "Ben":
+        assert f"Your turn, {name}" in text_of(page)
+        page = board.post(attribute(page, "data-play") + str(board.game().legal_moves()[0]))
+    page = board.post(attribute(tag(page, "undo"), "data-post"))
+    assert len(board.game().history) == 1
+    board.post(attribute(tag(page, "resign"), "data-post"))
+    assert board.game().resigned == 1
+
+
+def test_a_screen_reader_gets_each_tile_and_cell(board):
+    board.start(ADA)
+    game = nl.Game(1, pile=[14, 18, 15])
+    game.play("14@0,0")
+    game.play("18@1,0")
+    board.replace(game)
+    page = board.get(board.url(seat=0))
+    assert {
+        "Ada: turquoise 5 at 0,0. Open tasks need 2 red",
+        "Ada: blue 1 at 1,0. No open tasks",
+        "Offer 1: turquoise 6. Tasks: 2 blue; 2 yellow; 1 red",
+        "Free cell 2,0, right of blue 1",
+    } <= set(re.findall('aria-label="(.*?)"', page.text))
+    assert attribute(page, "data-say").startswith("Ada places blue 1 at 1,0 and completes 1 task")
+    assert "under 100 is excellent" in page.text
+
+
+def test_what_cannot_be_clicked_says_why(board):
+    page = board.start(ADA, BOT)
+    assert "only one or two tiles" in attribute(tag(page, "special"), "data-why")
+    assert "not made a move" in attribute(tag(page, "undo"), "data-why")
+    page = board.play(board.game().legal_moves()[0], seat=0)
+    assert attribute(tag(page, "offer1"), "data-why") == "Wait for Level 1 to move."
+    assert "watching" in attribute(tag(board.get(board.url()), "offer1"), "data-why")
+
+
+def test_the_players_have_the_colors_of_the_pictures(board):
+    with board.get("/static/style.css") as style:
+        assert tuple(re.findall(r"--seat: (#\w+)", style.text)) == PLAYER_COLORS
 
 
 def test_without_rust_the_rest_says_what_it_needs(board, monkeypatch):
@@ -89,9 +164,9 @@ def test_only_the_movers_token_moves(board):
     assert board.game().history == (move,)
 
 
-def test_a_page_hears_of_news_and_cannot_act_on_old(board):
+def test_a_stale_page_learns_of_the_change_and_cannot_move(board):
     page = board.start(ADA)
-    news, move = attribute(page, "data-news"), board.game().legal_moves()[0]
+    news, move = attribute(page, "data-poll"), board.game().legal_moves()[0]
     assert board.get(news).status_code == 204
     board.play(move, seat=0)
     assert board.get(news).status_code == 200
@@ -133,12 +208,13 @@ def test_between_people_there_is_no_help_until_one_resigns(board):
         assert board.post(board.url(name, seat=0)).status_code == 403
     assert board.get(board.url("download")).status_code == 403
     assert board.post(board.url("resign")).status_code == 403
+    assert board.post(board.url("resign", seat=0) + "&seat=1").status_code == 403
     assert "Ada resigned" in text_of(board.post(board.url("resign", seat=0)))
     assert board.get(board.url("analysis") + "step=0").status_code == 200
 
 
 @pytest.mark.rust
-def test_a_hint_comes_in_the_players_terms(board):
+def test_a_hint_finds_the_winning_move(board):
     board.start(ADA, BOT)
     game = played(nl.Game(seed=7, discs=4), bot=nl.bots.Greedy(), seed=1)
     winner, _ = game.winner, game.undo()
@@ -146,9 +222,27 @@ def test_a_hint_comes_in_the_players_terms(board):
     board.replace(game)
     assert board.post(board.url("hint")).status_code == 403
     advice = lines(board.post(board.url("hint", winner)))[-1]["html"]
-    assert ">100%</text>" in advice
+    assert ">A 100%</b>" in advice
     game.play(advice.partition('data-move="')[2].partition('"')[0])
     assert game.winner == winner
+
+
+@pytest.mark.rust
+@pytest.mark.parametrize("is_refill_best", [False, True])
+def test_a_hint_marks_only_the_best_move_and_tells_cells_apart(board, monkeypatch, is_refill_best):
+    board.start(ADA, BOT)
+    game = played(nl.Game(seed=7), 9, nl.bots.Greedy())
+    board.start(*[ADA if seat == game.current_player else BOT for seat in range(2)])
+    board.replace(game)
+    moves = [nl.REFILL, *game.legal_moves()[:2]][:: 1 if is_refill_best else -1]
+    ratings = [nl.Rating(move, 0.6 - n / 10, False, (move,)) for n, move in enumerate(moves)]
+    monkeypatch.setattr(nl.bots.Search, "deepen", lambda *_, **__: [ratings])
+    [line] = lines(board.post(board.url("hint", game.current_player)))
+    assert marks_in(line["html"]) == {
+        str(moves[0]): ("A 60%", True),
+        str(moves[1]): ("B 50%", False),
+        str(moves[2]): ("C 40%", False),
+    }
 
 
 @pytest.mark.parametrize(("players", "seed"), [(1, 1), (2, 2), (4, 3)])
@@ -174,19 +268,3 @@ def test_a_real_table_is_followed_to_its_end(board, players, seed):
             assert json.loads(attribute(page, "data-picked")) == drawn[::-1]
             page = board.post(attribute(page, "action"), data={"deal": drawn})
         assert board.game().position() == real.position()
-
-
-@pytest.mark.parametrize(
-    ("form", "words"),
-    [
-        ({}, "1 to 4 players"),
-        ({"kind0": "run:true"}, "Choose a person or a level for each seat"),
-        ({"kind0": "person", "name2": "Cleo"}, "Choose a person or a level for Cleo"),
-        ({"kind0": "person", "name0": "a" * 41}, "at most 40 characters"),
-        ({"kind0": "person", "handicap0": "3"}, "handicap"),
-    ],
-)
-def test_a_bad_form_starts_no_game(board, form, words):
-    page = board.post("/", data=form)
-    assert (page.status_code, words in text_of(page)) == (400, True)
-    assert list(board.folder.iterdir()) == []

@@ -13,8 +13,8 @@ import pytest
 
 import nova_luna as nl
 from board_helpers import Visitor, text_of
-from helpers import COMMAND, ROOT, played
-from nova_luna._web import searches, store
+from helpers import ROOT, played
+from nova_luna._web import searches, serve, store
 
 WEB = ROOT / "python" / "nova_luna" / "_web"
 
@@ -40,7 +40,7 @@ def test_it_needs_nothing_from_the_network():
 
 
 @pytest.mark.parametrize("is_over", [False, True])
-def test_no_page_tells_the_pile_or_another_token(board, is_over):
+def test_no_page_reveals_the_pile_or_another_token(board, is_over):
     def pages():
         names = "", "replay", "links", "analysis", "review", "download", "retry", "refill"
         urls = [board.url(name, seat) + "&move=refill" for name in names for seat in (None, 0)]
@@ -101,7 +101,7 @@ def test_a_link_from_another_site_may_be_followed(board):
 def test_limits_on_uploads_and_games(board, monkeypatch):
     large = board.post("/open", data=" " * 1_000_001)
     assert (large.status_code, "1 MB" in large.text) == (413, True)
-    for text in "", "{", "[]", nl.Game().position().to_json():
+    for text in "", "{", "[]", '{"format": "nova-luna-game"}':
         assert board.post("/open", data=text).status_code == 400
     monkeypatch.setattr(store, "MAX_GAMES", 1)
     for page in (
@@ -109,7 +109,16 @@ def test_limits_on_uploads_and_games(board, monkeypatch):
         board.post("/open", data=nl.Game().to_json()),
     ):
         assert (page.status_code, "at most 1 games" in text_of(page)) == (503, True)
+    with pytest.raises(nl.SetupError, match="already holds 1 games; move some out"):
+        Visitor(board.folder, opened=nl.Game())
     assert list(board.folder.iterdir()) == [board.file]
+
+
+def test_a_port_in_use(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(nl.SetupError, match=f"port {port} is in use.*--port"):
+            serve(port=port, games=tmp_path)
 
 
 def test_a_missing_or_damaged_game(board):
@@ -120,16 +129,31 @@ def test_a_missing_or_damaged_game(board):
     assert (page.status_code, "damaged" in page.text, "secret" in page.text) == (500, True, False)
 
 
+#: The board, with analyses that never end by themselves, and a warning as on a busy machine.
+PROGRAM = """
+import logging, sys
+from nova_luna._cli import main
+from nova_luna._web import searches
+
+def advice(game, seconds, advise=searches.advice):
+    logging.getLogger("waitress.queue").warning("Task queue depth is 1")
+    return advise(game, 3600)
+
+searches.advice = advice
+sys.exit(main())
+"""
+
+
 class Server:
     def __init__(self, folder, stack):
-        line = [*COMMAND, "web", "--port=0", f"--games={folder}"]
+        line = [sys.executable, "-c", PROGRAM, "web", "--port=0", f"--games={folder}"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         self.stack, self.process = stack, stack.enter_context(subprocess.Popen(line, **pipes))
         stack.callback(self.process.kill)
         self.port = int(re.search(r"//127.0.0.1:(\d+)/", self.process.stdout.readline())[1])
 
     def ask(self, method, url, body=None):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=300)
         self.stack.enter_context(closing(connection)).request(method, url, body)
         return connection, connection.getresponse()
 
@@ -158,13 +182,13 @@ def test_searches_are_limited_and_end_when_their_clients_leave(tmp_path):
         for connection, response in running:
             response.close()
             connection.close()
-        end = time.monotonic() + 10
+        end = time.monotonic() + 300
         while server.ask("POST", link)[1].status == 503:
             assert time.monotonic() < end
             time.sleep(0.1)
         if sys.platform != "win32":
             server.process.send_signal(signal.SIGINT)
-            assert server.process.wait(10) == 130
+            assert server.process.wait(300) == 130
             assert server.process.stderr.read() == "nova-luna web: stopped\n"
 
 

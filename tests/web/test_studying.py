@@ -5,8 +5,8 @@ import re
 import pytest
 
 import nova_luna as nl
-from board_helpers import Visitor, attribute, lines, text_of
-from helpers import made_up_deck, pile_of, played
+from board_helpers import Visitor, attribute, lines, marks_in, tag, text_of
+from helpers import DATA, made_up_deck, pile_of, played
 
 
 @pytest.fixture
@@ -44,7 +44,8 @@ def test_every_step_of_a_review_is_in_a_players_words(board, players):
         assert not re.search(r"[#@]\d|\d,-?\d|[Tt]iles? (?!99)\d", words)
         assert f"{game.metadata['names'][each.player]} " in words
         assert (f"{str(each.label).capitalize()}: it loses" in words) == bool(each.label)
-    labeled = board.get(board.url("review") + "step=0", headers={"Picture": "labels"})
+        assert not re.search(r"\b0% better|loses 0%| 0\.0 points|\b0%\.", words)
+    labeled = board.get(board.url("review") + "step=0", headers={"Labels": "yes"})
     assert f"#{game.history[0].tile_id} at 0,0" in text_of(labeled)
 
 
@@ -60,16 +61,81 @@ def test_an_error_is_tried_again(board):
     made = reviewed(board, game).moves[-1]
     page = board.get(board.url("retry") + f"step={len(game.history) - 1}")
     assert made.label
-    assert "data-preview" not in page.text
+    assert marks_in(page.text) == {str(made.move): ("played", False)}
 
     def verdict(move):
         return text_of(board.get(attribute(page, "data-visit") + str(move)))
 
-    assert "That is the best move" in verdict(made.best)
-    assert "That is the move of the game" in verdict(made.move)
+    assert "That's the best move" in verdict(made.best)
+    assert "That's the move you played" in verdict(made.move)
     winning = next(move for move in ("14@-2,1", "14@0,1") if move != str(made.best))
-    assert "Well found Your move loses nothing" in verdict(winning)
-    assert "That is no better Your move loses 100%" in verdict(others[-1])
+    assert "Well found" in verdict(winning)
+    assert "That's no better This loses 100%" in verdict(others[-1])
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+@pytest.mark.parametrize("players", [1, 2])
+def test_one_button_leads_through_the_worst_moves_and_both_lines(board, players):
+    board.start(*[("Ada", "person"), ("", "level-1")][:players])
+    game = played(nl.Game(players, seed=7))
+    board.replace(game)
+    start = attribute(tag(board.get(board.url(seat=0)), "learn"), "href")
+    lines(board.post(attribute(board.get(start), "data-search")))
+    [file] = board.folder.glob("*.review")
+    own = [each for each in nl.Review.from_json(file.read_text()).moves if each.player == 0]
+    errors = [each for each in own if each.label]
+    worst = sorted(errors, key=lambda each: -each.loss)[:5]
+    assert len(errors) > 5
+
+    page = board.get(start)
+    for made in sorted(worst, key=errors.index):
+        assert made.position.to_code() in page.text
+        assert "The better line" not in page.text
+        page = board.get(attribute(tag(page, "answer"), "href"))
+        for name, line in ("best", made.best_line), ("played", made.line):
+            step = board.get(attribute(tag(page, f"{name}-1"), "href"))
+            for _ in line[1:]:
+                step = board.get(attribute(tag(step, "next"), "href"))
+            end = nl.Game.from_position(made.position)
+            for move in line:
+                end.play(move)
+            shown = nl.Position.from_code(re.search(r"/positions/([\w-]+)", step.text)[1])
+            assert (shown.players, attribute(tag(step, "next"), "href")) == (end.players, None)
+        page = board.get(attribute(tag(page, "go"), "href"))
+    assert "your 5 worst moves" in text_of(page)
+    assert board.post(attribute(tag(page, "rematch"), "data-post")).status_code == 200
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+def test_a_review_marks_a_refill_that_is_best(board):
+    review = reviewed(board, played(nl.Game(seed=7), bot=lambda game, _: game.legal_moves()[0]))
+    steps = [n for n, each in enumerate(review.moves) if each.label and each.best is nl.REFILL]
+    page = board.get(board.url("review") + f"step={steps[0]}")
+    expected = {"refill": ("best", True), str(review.moves[steps[0]].move): ("played", False)}
+    assert marks_in(page.text) == expected
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+def test_the_board_and_the_library_give_one_review(board):
+    game = played(nl.Game(seed=7), 14)
+    assert reviewed(board, game).moves == nl.review(game).moves
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("review-v1.json", "nova-luna review FILE"), ("match-log-v1.jsonl", "--game N")],
+)
+def test_another_kind_of_file_says_what_to_do(board, name, words):
+    page = board.post("/open", data=(DATA / "stored" / name).read_bytes())
+    assert (page.status_code, words in text_of(page)) == (400, True)
+
+
+def test_a_dropped_position_opens(board):
+    position = played(nl.Game(3, seed=7), 9).position()
+    assert position.to_code() in board.post("/open", data=position.to_json()).text
 
 
 @pytest.mark.rust
@@ -100,15 +166,15 @@ def test_an_analysis_shows_each_position_and_goes_on_over_a_made_up_pile(board):
     assert board.get(attribute(page, "data-visit") + "1@9,9").status_code == 400
 
 
-def test_a_link_opens_unless_it_is_cut(board):
+def test_a_link_opens_unless_it_is_incomplete(board):
     position = played(nl.Game(3, seed=7), 9).position()
     link = f"/positions/{position.to_code()}"
-    assert (
-        position.to_svg(names=[f"Player {n}" for n in range(3)], labels=False)
-        in board.get(link).text
+    seen = set(position.deck) - {tile.id for tile in position.unseen}
+    assert sorted(map(int, re.findall(r'data-piece="tile(\d+)"', board.get(link).text))) == sorted(
+        seen
     )
     cut = board.get(link[:-1])
-    assert (cut.status_code, "cut or mistyped" in cut.text) == (400, True)
+    assert (cut.status_code, "incomplete or mistyped" in cut.text) == (400, True)
 
 
 def test_a_copy_keeps_no_pile_and_no_metadata_but_names(board):

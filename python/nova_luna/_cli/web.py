@@ -11,9 +11,10 @@ ABOUT = "play, review and analyze on a board in the browser"
 def configure(parser: argparse.ArgumentParser) -> None:
     sources.add_table(parser, nargs="?")
     add = parser.add_argument
-    add("--port", type=int, default=8000, metavar="N", help="0 takes any free one (default: 8000)")
-    add("--host", default="127.0.0.1", help="(default: 127.0.0.1, for this computer alone)")
-    add("--games", metavar="FOLDER", help="where games are kept (default: ~/.nova-luna/games)")
+    add("--port", type=int, default=8000, metavar="N", help="0 picks a free port (default: 8000)")
+    reach = "0.0.0.0 lets other devices connect (default: 127.0.0.1, only this computer)"
+    add("--host", default="127.0.0.1", help=reach)
+    add("--games", metavar="FOLDER", help="where games are saved (default: ~/.nova-luna/games)")
 
 
 def run(options: argparse.Namespace) -> None:

@@ -1,6 +1,6 @@
-"""The Flask app: who may ask, how it refuses, and the first page."""
+"""The Flask app: which requests it accepts, its error pages, and the pages without a game."""
 
-import ipaddress
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,42 +9,67 @@ from flask.typing import ResponseReturnValue as Reply
 from werkzeug.exceptions import HTTPException
 
 import nova_luna as nl
-from nova_luna._web import play, searches, store, study, views
+from nova_luna._web import (
+    lesson,
+    lobby,
+    mistakes,
+    network,
+    play,
+    searches,
+    seats,
+    store,
+    study,
+    views,
+)
 
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
 def create_app(
-    folder: Path, host: str = "localhost", opened: nl.Game | nl.Position | None = None
+    folder: Path,
+    host: str = "localhost",
+    opened: nl.Game | nl.Position | None = None,
+    addresses: Sequence[str] = (),
 ) -> Flask:
+    """`addresses` are those at which other devices can reach the board."""
     app = Flask(__name__)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    app.config.update(GAMES=folder, START="/", MAX_CONTENT_LENGTH=store.MAX_UPLOAD)
+    app.config.update(
+        GAMES=folder, START="/", ADDRESSES=addresses, MAX_CONTENT_LENGTH=store.MAX_UPLOAD
+    )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(nl=nl, play=play, searches=searches, store=store, views=views)
-    app.register_blueprint(play.pages)
-    app.register_blueprint(study.pages)
+    app.jinja_env.globals.update(
+        nl=nl, lobby=lobby, play=play, searches=searches, seats=seats, store=store, views=views
+    )
+    for module in lobby, play, study, mistakes, lesson:
+        app.register_blueprint(module.pages)
     if opened is not None:
-        game = nl.Game.from_position(opened, seed=0) if isinstance(opened, nl.Position) else opened
         with app.app_context():
-            page = "review" if game.is_over and game.history else "analysis"
-            app.config["START"] = f"/games/{store.add_copy(game)}/{page}"
+            try:
+                app.config["START"] = study.open_copy(opened)
+            except HTTPException:
+                full = f"{folder} already holds {store.MAX_GAMES:,} games"
+                raise nl.SetupError(f"{full}; move some out, or use --games FOLDER") from None
 
     @app.get("/")
     def home() -> Reply:
         return render_template("home.html")
 
+    @app.get("/rules")
+    def rules() -> Reply:
+        return render_template("rules.html")
+
     @app.before_request
-    def refuse_strangers() -> None:
-        # A foreign page could reach the board through a name of its own that leads here.
+    def refuse_other_sites() -> None:
+        # Against DNS rebinding: another site could point its own name at this computer.
         name = urlsplit(f"//{request.host}").hostname or ""
-        if name not in ("localhost", host.lower()) and not _is_address(name):
-            abort(403, "The board answers only to localhost, an address or the name of --host.")
+        if name not in ("localhost", host.lower()) and not network.is_address(name):
+            abort(403, "Open the board as localhost, by its IP address, or by the --host name.")
         if _is_from_another_site():
-            abort(403, "The board takes no requests from other sites.")
+            abort(403, "The board does not accept requests from other sites.")
 
     @app.after_request
-    def protect(response: Response) -> Response:
+    def add_security_headers(response: Response) -> Response:
         response.headers.setdefault("Content-Security-Policy", _POLICY)
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers["Referrer-Policy"] = "same-origin"
@@ -52,32 +77,24 @@ def create_app(
         return response
 
     @app.errorhandler(nl.NovaLunaError)
-    def explain(error: nl.NovaLunaError) -> Reply:
+    def library_error(error: nl.NovaLunaError) -> Reply:
         return render_template("error.html", message=str(error)), 400
 
     @app.errorhandler(OSError)
-    def blame_the_disk(error: OSError) -> Reply:
+    def disk_error(error: OSError) -> Reply:
         message = f"The board cannot use its folder of games: {error.strerror}."
         return render_template("error.html", message=message), 500
 
     @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> Reply:
+    def http_error(error: HTTPException) -> Reply:
         message = store.TOO_LARGE if error.code == 413 else error.description
         return render_template("error.html", message=message), error.code or 500
 
     return app
 
 
-def _is_address(name: str) -> bool:
-    try:
-        ipaddress.ip_address(name)
-    except ValueError:
-        return False
-    return True
-
-
 def _is_from_another_site() -> bool:
-    """A link in a mail or a chat may still be followed, since showing a page changes nothing."""
+    """Following a link from an email or a chat is allowed, since a GET changes nothing."""
     if request.origin is not None:
         return request.origin.partition("://")[2] != request.host
     is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"

@@ -1,8 +1,7 @@
-"""Games in a folder, a file each. A file tells the pile and the tokens, so it is never sent.
+"""Games in a folder, one file each. A file reveals the pile and the tokens, so it is never sent.
 
-A game's metadata has, for each seat, its `names`, its `kinds` ("person" or a bot) and its `tokens`;
-the token of the `host`; and at a real `table`, the form that set it up. A copy of a game from
-elsewhere has only names.
+Besides the seats, a game's metadata may hold the token of its `host`, the id of its `rematch`, and
+for a real table, the form that set it up (`table`) and the tiles of an undone refill (`picked`).
 """
 
 import hashlib
@@ -12,16 +11,19 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 from flask import abort, current_app
 
 import nova_luna as nl
+from nova_luna._web import seats
 
-MAX_GAMES, MAX_NAME, MAX_UPLOAD = 5000, 40, 1_000_000
-TOO_LARGE = "That is over the limit of 1 MB, which no saved game reaches."
+MAX_GAMES, MAX_UPLOAD = 5000, 1_000_000
+OPEN_A_LOG = "To open one game from a match log, run: nova-luna web FILE --game N"
+TOO_LARGE = f"This file is over the limit of 1 MB, so it is not a saved game. {OPEN_A_LOG}"
 
-#: A lock for each game, which is held only while its file is read and written.
+#: A lock for each game, held only while its file is being read and written.
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -34,21 +36,16 @@ def add(game: nl.Game, id: str | None = None) -> str:
 
 
 def add_copy(game: nl.Game) -> str:
-    """The same game gets the same id, and so finds its review again."""
+    """The same game always gets the same id, so that its review is found again."""
     copy = without_secrets(game)
     id = _digest(copy.to_json())
     return id if (_folder() / f"{id}.json").exists() else add(copy, id)
 
 
 def without_secrets(game: nl.Game) -> nl.Game:
-    """A copy over a made-up pile, with a name for each player and no other metadata."""
-    copy, names = game.determinize(0), game.metadata.get("names")
-    if not isinstance(names, list) or len(names) != game.num_players:
-        names = [""] * game.num_players
-    copy.metadata["names"] = [
-        str(name)[:MAX_NAME].encode(errors="replace").decode() or f"Player {number}"
-        for number, name in enumerate(names)
-    ]
+    """A copy with a reshuffled pile, and with the players' names as its only metadata."""
+    copy = game.determinize(0)
+    copy.metadata["names"] = seats.names(game)
     return copy
 
 
@@ -68,13 +65,17 @@ def change(id: str) -> Iterator[nl.Game]:
         game.save(path)
 
 
+def last_played(id: str) -> date:
+    return date.fromtimestamp(_path(id).stat().st_mtime)
+
+
 def version(game: nl.Game) -> str:
-    """It changes with every move and take-back, and tells nothing of the pile."""
+    """A hash of the moves and the position. Stored reviews have it in their file names."""
     return _digest(f"{game.history} {game.key()}")
 
 
 def read_review(id: str, game: nl.Game) -> nl.Review | None:
-    """One that is missing or cut short is simply made again."""
+    """Returns None if the review is missing or incomplete, so that it is made again."""
     try:
         return nl.Review.from_json(review_path(id, game).read_bytes())
     except (FileNotFoundError, nl.FormatError):
@@ -86,7 +87,7 @@ def review_path(id: str, game: nl.Game) -> Path:
 
 
 def write_review(path: Path, review: nl.Review) -> None:
-    """It replaces those of the game as it stood earlier."""
+    """Save a review, and delete any reviews of earlier stages of the same game."""
     for old in path.parent.glob(f"{path.name.partition('.')[0]}.*.review"):
         old.unlink(missing_ok=True)
     path.write_text(review.to_json(), encoding="utf-8")
@@ -99,17 +100,19 @@ def _folder() -> Path:
 def _path(id: str) -> Path:
     path = _folder() / f"{id}.json"
     if not re.fullmatch("[0-9a-f]{16}", id) or not path.exists():
-        abort(404, "There is no such game.")
+        abort(404, "This game is not in the board's folder.")
     return path
 
 
 def _load(path: Path) -> nl.Game:
     try:
-        return nl.Game.load(path)
+        game = nl.Game.load(path)
     except nl.FormatError as error:
-        # Its words may quote the file, so they are for the server's log alone.
+        # The message may quote secrets from the file, so only the server's log gets it.
         current_app.logger.error("%s", error)
-        abort(500, "The file of this game is damaged.")
+        abort(500, "This game's file is damaged. The board's terminal has the details.")
+    game.metadata["names"] = seats.names(game)
+    return game
 
 
 def _digest(text: str) -> str:

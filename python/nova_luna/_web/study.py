@@ -1,28 +1,31 @@
-"""The review and the analysis. A page's address says all that it shows, so any can be shared."""
+"""The review and the analysis. A page's URL holds all of its state, so any page can be shared."""
+
+import json
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 import nova_luna as nl
-from nova_luna._web import play, searches, store
+from nova_luna._web import searches, seats, store
 
 pages = Blueprint("study", __name__)
 
 
-def _read(id: str) -> nl.Game:
+def read(id: str) -> nl.Game:
     game = store.read(id)
-    if not play.may_study(game):
-        abort(403, "A game can be studied once it is over.")
+    if not seats.may_study(game):
+        abort(403, "You can study this game once it is over.")
     return store.without_secrets(game)
 
 
-def _step(game: nl.Game, default: int) -> int:
-    """The number of moves made."""
+def requested_step(game: nl.Game, default: int) -> int:
+    """How many of the game's moves the page should show."""
     return min(max(request.args.get("step", default, int), 0), len(game.history))
 
 
-def _after(game: nl.Game, step: int) -> nl.Game:
-    """The game as it stood then, over a made-up pile. A resigned game has no `undo`."""
+def rewound(game: nl.Game, step: int) -> nl.Game:
+    """The game after this many moves, with a reshuffled pile."""
+    # Replay the moves, because a resigned game cannot be undone.
     earlier = nl.Game.from_position(game.positions()[0], seed=0)
     for event in game.events()[:step]:
         earlier.play(event.move, deal=event.drawn)
@@ -31,23 +34,51 @@ def _after(game: nl.Game, step: int) -> nl.Game:
     return earlier
 
 
+def open_copy(opened: nl.Game | nl.Position) -> str:
+    """Store a game or a position from elsewhere, and return the URL of its page."""
+    game = nl.Game.from_position(opened, seed=0) if isinstance(opened, nl.Position) else opened
+    page = "review" if game.is_over and game.history else "analysis"
+    return f"/games/{store.add_copy(game)}/{page}"
+
+
 @pages.post("/open")
 def upload() -> Reply:
-    game = nl.Game.from_json(request.get_data())
-    return redirect(url_for(".review", id=store.add_copy(game)), 303)
+    data = request.get_data()
+    if len(lines := data.strip().splitlines()) > 1 and _format(lines[0]):
+        abort(400, f"This file is a match log. {store.OPEN_A_LOG}")
+    match _format(data):
+        case "nova-luna-position":
+            return redirect(open_copy(nl.Position.from_json(data)), 303)
+        case "nova-luna-game":
+            return redirect(url_for(".review", id=store.add_copy(nl.Game.from_json(data))), 303)
+        case "nova-luna-review":
+            abort(400, "This file is a review. Open the game itself, or run: nova-luna review FILE")
+    abort(400, "This file is not a saved game or position. Choose a JSON file from Nova Luna.")
+
+
+def _format(data: bytes) -> object:
+    """The `format` field of a JSON document, or None for anything else."""
+    try:
+        return json.loads(data)["format"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
 
 
 @pages.get("/games/<id>/download")
 def download(id: str) -> Reply:
+    copy, kinds = read(id), seats.kinds(store.read(id))
+    # Leave out the names of users' own bots, which may be command lines.
+    if kinds and set(kinds) <= seats.KINDS.keys():
+        copy.metadata["kinds"] = kinds
     name = f"attachment; filename=nova-luna-{id[:6]}.json"
-    return _read(id).to_json(), {"Content-Type": "application/json", "Content-Disposition": name}
+    return copy.to_json(), {"Content-Type": "application/json", "Content-Disposition": name}
 
 
 @pages.route("/games/<id>/analysis", methods=["GET", "POST"])
 def analysis(id: str) -> Reply:
-    whole = _read(id)
-    step = _step(whole, len(whole.history))
-    return _analyze(_after(whole, step), id=id, whole=whole, step=step)
+    whole = read(id)
+    step = requested_step(whole, len(whole.history))
+    return _analyze(rewound(whole, step), id=id, whole=whole, step=step)
 
 
 @pages.route("/positions/<code>", methods=["GET", "POST"])
@@ -61,45 +92,18 @@ def _analyze(game: nl.Game, **context: object) -> Reply:
     for move in line:
         game.play(move)
     if request.method == "POST":
-        return searches.advice(game, seconds=20)
+        return searches.advice(game, seconds=searches.ANALYSIS_SECONDS)
     return render_template("analysis.html", game=game, line=line, **context)
 
 
 @pages.route("/games/<id>/review", methods=["GET", "POST"])
 def review(id: str) -> Reply:
-    whole = _read(id)
+    whole = read(id)
     if request.method == "POST":
         return searches.review(whole, store.review_path(id, whole))
     review = store.read_review(id, whole)
     if review is None:
         return render_template("reviewing.html", id=id, game=whole)
-    step = _step(whole, len(whole.history))
-    game = whole if step == len(whole.history) else _after(whole, step)
+    step = requested_step(whole, len(whole.history))
+    game = whole if step == len(whole.history) else rewound(whole, step)
     return render_template("review.html", id=id, whole=whole, step=step, game=game, review=review)
-
-
-@pages.get("/games/<id>/retry")
-def retry(id: str) -> Reply:
-    """The position before a move, to find a better one in."""
-    whole = _read(id)
-    review, step = store.read_review(id, whole), _step(whole, 0)
-    if review is None or step == len(whole.history):
-        return redirect(url_for(".review", id=id))
-    game, made = _after(whole, step), review.moves[step]
-    tried = nl.parse_move(request.args["move"]) if "move" in request.args else None
-    loss = None if tried is None else _loss(game, tried, made, review.chances[step, made.player])
-    context = {"id": id, "step": step, "made": made, "tried": tried, "loss": loss}
-    return render_template("retry.html", game=game, **context)
-
-
-def _loss(game: nl.Game, tried: nl.Move, made: nl.ReviewedMove, before: float) -> float:
-    """What a move loses against the review's best one, judged as the review would."""
-    if tried in (made.move, made.best):
-        return made.loss if tried == made.move else 0.0
-    trial = nl.Game.from_position(game.position(), seed=0)
-    trial.play(tried)
-    with searches.searching():
-        judged = nl.review(trial, seed=0)
-    # The best move of this small review may be worth more or less than that of the whole one.
-    shortfall = float(before - judged.chances[0, made.player])
-    return max(0.0, judged.moves[0].loss + (shortfall if game.num_players > 1 else -shortfall))

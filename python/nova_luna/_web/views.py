@@ -1,31 +1,45 @@
-"""What the templates show of a game. Ids and coordinates appear only if they are asked for."""
+"""Helpers for the templates. Ids and coordinates are shown only to visitors who ask for them."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
+import segno
 from flask import request
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 import nova_luna as nl
 
-#: To pass to `describe`, so that no name is mistaken for a tile.
-SEATS = ["{0}", "{1}", "{2}", "{3}"]
-_PLACEMENT = re.compile(r"(?:[Tt]ile )?(\d+)(?:@| at )(-?\d+),(-?\d+)")
-_TILES = re.compile(r"[Tt]iles? (\d+(?:(?:, | and )\d+)*)")
+Cell = tuple[int, int]
+
+_TRACK_SPACES = 8
+_SIDES = {"right of": (-1, 0), "left of": (1, 0), "below": (0, -1), "above": (0, 1)}
 
 
-def wants(option: str) -> bool:
-    """The script asks for "narrow" on a phone, and for "labels" at the player's wish."""
-    return option in request.headers.get("Picture", "").split()
+class Mark(NamedTuple):
+    """A label for a move, shown on its cell or its button."""
+
+    text: str
+    is_best: bool = False
+    #: Ties the move to its row in a list.
+    letter: str = ""
 
 
-def table(game: nl.Game, marks: Mapping[nl.Move, str] = {}) -> Markup:
-    preview = {move: text for move, text in marks.items() if isinstance(move, nl.Place)}
-    return Markup(game.to_svg(preview=preview, narrow=wants("narrow"), labels=wants("labels")))
+def shows_labels() -> bool:
+    return "Labels" in request.headers
 
 
 def picture(tile: nl.Tile) -> Markup:
-    return Markup(tile.to_svg(labels=wants("labels")))
+    return _picture(tile, shows_labels())
+
+
+@lru_cache(maxsize=1024)
+def _picture(tile: nl.Tile, labels: bool) -> Markup:
+    return Markup(tile.to_svg(labels=labels))
+
+
+def qr_code(url: str) -> Markup:
+    return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="white"))
 
 
 def choices(game: nl.Game) -> dict[str, list[tuple[int, int]]]:
@@ -33,43 +47,153 @@ def choices(game: nl.Game) -> dict[str, list[tuple[int, int]]]:
     return {str(move): game.preview(move) for move in game.legal_moves()}
 
 
-def chip(tile: nl.Tile, cell: str = "", mark: str = "") -> Markup:
+def last_tile(game: nl.Game) -> list[int]:
+    return [move.tile_id for move in game.history[-1:] if isinstance(move, nl.Place)]
+
+
+def verdict_marks(made: nl.ReviewedMove, tried: nl.Move | None = None) -> dict[nl.Move, Mark]:
+    marks = {tried: Mark("yours")} if tried else {}
+    return marks | {made.move: Mark("played"), made.best: Mark("best", is_best=True)}
+
+
+def marked_cells(marks: Mapping[nl.Move, Mark]) -> dict[Cell, list[tuple[nl.Place, Mark]]]:
+    cells: dict[Cell, list[tuple[nl.Place, Mark]]] = {}
+    for move, mark in marks.items():
+        if isinstance(move, nl.Place):
+            cells.setdefault((move.x, move.y), []).append((move, mark))
+    return cells
+
+
+def tasks_by_tile(display: nl.Display) -> dict[int, list[nl.TaskStatus]]:
+    tasks: dict[int, list[nl.TaskStatus]] = {tile.id: [] for tile in display.values()}
+    for status in display.tasks():
+        tasks[status.tile.id].append(status)
+    return tasks
+
+
+def bounds(display: nl.Display) -> str:
+    """The display's outermost columns and rows, as CSS variables."""
+    xs, ys = zip(*(display or [(0, 0)]), strict=True)
+    return f"--left:{min(xs)};--right:{max(xs)};--top:{min(ys)};--bottom:{max(ys)}"
+
+
+def track(game: nl.Game) -> dict[int, list[int]]:
+    """The spaces of the time track to show, each with its stack of players from the bottom up."""
+    times = [player.time for player in game.players]
+    spaces: Sequence[int] = range(min(times), min(times) + _TRACK_SPACES)
+    if max(times) not in spaces:
+        spaces = sorted(set(times))
+    return {time: [s for s in reversed(game.turn_order) if times[s] == time] for time in spaces}
+
+
+def line_events(position: nl.Position, line: Iterable[nl.Move]) -> list[nl.Event]:
+    game = nl.Game.from_position(position, seed=0)
+    for move in line:
+        game.play(move)
+    return game.events()
+
+
+def tile_name(tile: nl.Tile) -> str:
     """A tile as players call it, by its color and cost."""
-    color, label = tile.color.name.lower(), f" #{tile.id}{cell}" if wants("labels") else ""
-    html = Markup('<b class="chip {}" data-about="{}">{} {}{}</b>')
-    return html.format(color, tile.id, color, tile.cost, f"{label} ({mark})" if mark else label)
+    return f"{tile.color.name.lower()} {tile.cost}"
 
 
-def move(game: nl.Game, move: nl.Move, mark: str = "") -> str:
+def describe_tile(tile: nl.Tile) -> str:
+    """A tile on the wheel, for a screen reader."""
+    tasks = "; ".join(task.describe() for task in tile.tasks)
+    return f"{tile_name(tile)}. {f'Tasks: {tasks}' if tasks else 'No tasks'}"
+
+
+def describe_tasks(tasks: Iterable[nl.TaskStatus]) -> str:
+    """What a placed tile still needs, for a screen reader."""
+    needs = [
+        f"{nl.Task(*task.missing).describe()}{' (blocked)' if task.blocked else ''}"
+        for task in tasks
+        if not task.completed
+    ]
+    return f"Open tasks need {'; '.join(needs)}" if needs else "No open tasks"
+
+
+def describe_cell(display: nl.Display, x: int, y: int) -> str:
+    """A cell and its neighbors, for a screen reader."""
+    neighbors = [
+        f"{side} {tile_name(tile)}"
+        for side, (dx, dy) in _SIDES.items()
+        if (tile := display.get((x + dx, y + dy)))
+    ]
+    return ", ".join([f"{x},{y}", *neighbors])
+
+
+def chip(tile: nl.Tile, cell: str = "", mark: Mark | None = None) -> Markup:
+    label = f" #{tile.id}{cell}" if shows_labels() else ""
+    html = Markup('<b class="chip {}" data-about="{}">{}{}{}</b>')
+    tag = f" ({mark.text})" if mark else ""
+    return html.format(tile.color.name.lower(), tile.id, tile_name(tile), label, tag)
+
+
+def move(game: nl.Game, move: nl.Move, mark: Mark | None = None) -> str:
     if isinstance(move, nl.Place):
         return chip(game.deck[move.tile_id], f" at {move.x},{move.y}", mark)
     return "Refill" if move is nl.REFILL else "End phase 1"
 
 
-def words(game: nl.Game, text: str, marks: Mapping[nl.Move, str] = {}) -> Markup:
-    """The library's words about `SEATS`, with chips for their tiles and with the names."""
+def words(
+    game: nl.Game,
+    parts: Iterable[str | int | nl.Place | nl.Tile],
+    marks: Mapping[nl.Move, Mark] = {},
+) -> Markup:
+    """A sentence from the library's `describe_parts`, with names for seats and chips for tiles."""
 
-    def tiles(found: re.Match[str]) -> str:
-        return re.sub(r"\d+", lambda id: chip(game.deck[int(id[0])]), found[1])
+    def html(part: str | int | nl.Place | nl.Tile) -> str:
+        if isinstance(part, nl.Place):
+            return move(game, part, marks.get(part))
+        if isinstance(part, nl.Tile):
+            return chip(part)
+        return name(game, part) if isinstance(part, int) else part
 
-    def placement(found: re.Match[str]) -> str:
-        place = nl.Place(*map(int, found.groups()))
-        return move(game, place, marks.get(place, ""))
+    return Markup().join(map(html, parts))
 
-    html = _TILES.sub(tiles, _PLACEMENT.sub(placement, str(escape(text))))
-    return Markup(html).format(*(name(game, seat) for seat in range(game.num_players)))
+
+def spoken_move(game: nl.Game, made: nl.Move) -> str:
+    if isinstance(made, nl.Place):
+        return f"{tile_name(game.deck[made.tile_id])} at {made.x},{made.y}"
+    return move(game, made)
+
+
+def spoken(game: nl.Game, event: nl.Event) -> str:
+    """An event for a screen reader, which needs the cell that sighted players can see."""
+
+    def text(part: str | int | nl.Place | nl.Tile) -> str:
+        if isinstance(part, nl.Place):
+            return spoken_move(game, part)
+        return game.metadata["names"][part] if isinstance(part, int) else str(part)
+
+    return "".join(map(text, event.describe_parts()))
 
 
 def name(game: nl.Game, seat: int) -> Markup:
-    return Markup("<bdi>{}</bdi>").format(game.metadata["names"][seat])
+    return Markup('<bdi class="seat{}">{}</bdi>').format(seat, game.metadata["names"][seat])
+
+
+def initial(name: str) -> str:
+    """The sign on a player's marker: the number of "Level 3", or else the first letter."""
+    last = name.rpartition(" ")[2].strip("()")
+    return last if last.isdigit() and len(last) < 3 else name[:1].upper()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def value(game: nl.Game, value: float) -> str:
-    """A chance, or in solo a score. Only a proof gives 0% or 100%."""
+    """A chance to win, or a score in solo. Only a proven result is shown as 0% or 100%."""
     if game.num_players == 1:
         return f"{abs(value):.0f}"
     return f"{value if value in (0, 1) else min(max(value, 0.01), 0.99):.0%}"
 
 
-def amount(game: nl.Game, amount: float, sign: str = "") -> str:
-    return f"{amount:{sign}.1f} points" if game.num_players == 1 else f"{amount:{sign}.0%}"
+def amount(game: nl.Game, amount: float) -> str:
+    """The size of a loss or a gain. It is empty if that would round to zero."""
+    if game.num_players == 1:
+        return f"{abs(amount):.1f} points" if round(amount, 1) else ""
+    return f"{abs(amount):.0%}" if round(abs(amount) * 100) else ""

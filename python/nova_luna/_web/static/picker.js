@@ -1,21 +1,22 @@
-// Picking the tiles that came to the wheel of a real table.
+// Picking the tiles that were put on the wheel of a real table.
 
-import { $, $$, on } from "./dom.js";
+import { $, $$, on, onPage } from "./dom.js";
 
 let picked = []; // A tile's id for each slot, or "".
 
-export function prepare() {
+onPage(() => {
   if (!$("#picker")) return;
   const earlier = JSON.parse($("#picker").dataset.picked).map(String);
-  picked = $$(".slot").map((_, slot) => ($(`[data-pick="${earlier[slot]}"]`) ? earlier[slot] : ""));
+  picked = $$(".pick").map((_, slot) => ($(`[data-pick="${earlier[slot]}"]`) ? earlier[slot] : ""));
   draw();
-}
+});
 
 function draw() {
   for (const tile of $$("[data-pick]")) tile.ariaPressed = picked.includes(tile.dataset.pick);
-  $$(".slot").forEach((slot, index) => {
+  $$(".pick").forEach((slot, index) => {
     slot.nextElementSibling.value = picked[index];
     slot.innerHTML = $(`[data-pick="${picked[index]}"]`)?.innerHTML ?? index + 1;
+    slot.ariaLabel = `Slot ${index + 1}: ${$(`[data-pick="${picked[index]}"]`)?.ariaLabel ?? "empty"}`;
     slot.ariaCurrent = index === picked.indexOf("");
   });
   $("#done").disabled = picked.includes("");
@@ -26,7 +27,7 @@ function put(slot, id) {
   draw();
 }
 
-on("click", ".slot", (slot) => put($$(".slot").indexOf(slot), ""));
+on("click", ".pick", (slot) => put($$(".pick").indexOf(slot), ""));
 on("click", "[data-pick]", ({ dataset: { pick } }) => {
   if (picked.includes(pick)) put(picked.indexOf(pick), "");
   else put(picked.indexOf(""), pick);
