@@ -228,7 +228,7 @@ def test_several_previews_stand_on_their_cells_with_their_texts():
     assert game.to_svg(preview=[]) == game.to_svg()
     with pytest.raises(nl.IllegalMoveError):
         game.to_svg(preview=["18@1,0", "18@5,5"])
-    with pytest.raises(TypeError, match="text"):
+    with pytest.raises(TypeError, match="preview label"):
         game.to_svg(preview={"18@1,0": 0.61})
 
 
