@@ -84,7 +84,7 @@ def test_forged_codes_with_a_right_check_give_a_position_or_a_format_error():
         (lambda code: code * 10**5, "at most 300 characters"),
     ],
 )
-def test_a_bad_code_names_its_fault(change, words):
+def test_a_bad_code_says_what_is_wrong(change, words):
     with pytest.raises(nl.FormatError, match=words):
         nl.Position.from_code(change(sample().to_code()))
 

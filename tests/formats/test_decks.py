@@ -267,7 +267,7 @@ def test_wrong_or_ambiguous_content(load, text, words):
     st.integers(0, 5),
     st.binary(max_size=3) | st.text('",;\n[]{}:1T ', max_size=3).map(str.encode),
 )
-def test_a_mangled_file_raises_format_error_alone(tmp_path, path, start, length, noise):
+def test_a_mangled_file_raises_only_format_error(tmp_path, path, start, length, noise):
     data = path.read_bytes()
     (tmp_path / "deck").write_bytes(data[:start] + noise + data[start + length :])
     try:

@@ -36,7 +36,7 @@ SAMPLES = [
 
 @settings(max_examples=30)
 @given(games(), seeds, st.booleans())
-def test_a_loaded_game_goes_on_as_the_original(game, seed, from_position):
+def test_a_loaded_game_continues_like_the_original(game, seed, from_position):
     if from_position:
         game = played(nl.Game.from_position(game.position(), seed=seed), 3)
     GAME_SCHEMA.validate(json.loads(game.to_json()))
@@ -86,7 +86,7 @@ def loads_or_refuses(kind, text):
 
 @settings(max_examples=400)
 @given(st.sampled_from(SAMPLES), st.data())
-def test_a_mangled_field_raises_format_error_alone(sample, data):
+def test_a_mangled_field_raises_only_format_error(sample, data):
     fields = json.loads(sample[1])
     everywhere = list(places(fields))
     container, key = everywhere[data.draw(st.integers(0, len(everywhere) - 1))]
@@ -110,7 +110,7 @@ def test_every_field_with_every_kind_of_value(sample, value):
 
 @settings(max_examples=300)
 @given(st.sampled_from(SAMPLES), st.integers(0, 700), st.integers(0, 9), st.binary(max_size=4))
-def test_mangled_bytes_raise_format_error_alone(sample, start, length, noise):
+def test_mangled_bytes_raise_only_format_error(sample, start, length, noise):
     data = sample[1].encode()
     loads_or_refuses(sample[0], data[:start] + noise + data[start + length :])
 
@@ -140,7 +140,7 @@ def changed(text, **fields):
     ],
     ids=lambda value: value[:20],
 )
-def test_a_bad_record_names_its_fault(text, words):
+def test_a_bad_record_says_what_is_wrong(text, words):
     with pytest.raises(nl.FormatError, match=words):
         nl.Game.from_json(text)
 
@@ -177,7 +177,7 @@ def test_errors_name_the_file(tmp_path):
         GAME.save(tmp_path / "nowhere" / "game.json")
 
 
-def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
+def test_a_full_disk_leaves_the_old_file_intact(tmp_path, monkeypatch):
     def fail(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -189,7 +189,7 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
 
 
 @posix
-def test_a_kill_in_mid_write_leaves_the_old_file_whole(tmp_path):
+def test_a_kill_in_mid_write_leaves_the_old_file_intact(tmp_path):
     (tmp_path / "game").write_text("old")
     killed = python(
         "import resource, signal, nova_luna as nl\n"

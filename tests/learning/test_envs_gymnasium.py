@@ -30,7 +30,7 @@ def test_an_illegal_action_ends_the_episode(players, penalty):
     assert (*outcome, info["illegal_action"]) == (penalty, True, False, True)
 
 
-def test_the_learner_sits_everywhere_unless_told():
+def test_the_learner_gets_every_seat_unless_one_is_fixed():
     env = gymnasium.make("NovaLuna-v0", num_players=3)
     assert {env.reset(seed=seed)[0][1] for seed in range(30)} == {0, 1, 2}
 

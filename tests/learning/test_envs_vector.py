@@ -238,7 +238,7 @@ def test_the_seed_that_gymnasium_draws_repeats_the_deals():
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
 @pytest.mark.parametrize("chosen", [None, "python"])
-def test_a_copy_goes_on_as_the_original_does(clone, chosen):
+def test_a_copy_continues_like_the_original(clone, chosen):
     start = {"position": played(nl.Game(seed=2, discs=2), 3).position()}
     envs = make(
         autoreset_mode="SameStep", max_episode_steps=6, discs=3, handicap=[1, 0], backend=chosen
@@ -254,7 +254,7 @@ def test_a_copy_goes_on_as_the_original_does(clone, chosen):
     assert data_equivalence(twin.reset(options=start), envs.reset(options=start), exact=True)
 
 
-def test_a_stored_vector_env_goes_on(backend):
+def test_a_stored_vector_env_continues(backend):
     stored = pickle.loads((DATA / "stored" / "vector-env-v1.pickle").read_bytes())
     envs = make(2, autoreset_mode="SameStep", max_episode_steps=6, discs=3)
     envs.reset(seed=1)

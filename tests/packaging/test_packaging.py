@@ -64,7 +64,7 @@ def test_a_recent_rust_builds_the_core_unless_the_twin_is_forced(builder, versio
         ("cargo 1.95.0", "rustc 1.87.9", "rustc 1.87.9 is too old"),
     ],
 )
-def test_an_unfit_rust_builds_the_twin_unless_the_core_is_forced(builder, cargo, rustc, reason):
+def test_an_unusable_rust_builds_the_twin_unless_the_core_is_forced(builder, cargo, rustc, reason):
     backend, why = builder(cargo, rustc).choose()
     assert backend == "python"
     assert why.startswith(reason)

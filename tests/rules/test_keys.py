@@ -35,7 +35,7 @@ def key_by_the_manual(game):
 
 
 @given(games(), seeds)
-def test_a_key_is_the_manuals_and_follows_the_position_alone(game, seed):
+def test_a_key_matches_the_manual_and_depends_only_on_the_position(game, seed):
     typed = nl.Position.from_json(game.position().to_json())
     assert {game.key(), game.determinize(seed).key(), typed.key()} == {key_by_the_manual(game)}
 

@@ -118,7 +118,7 @@ def test_what_could_not_be_saved_again_does_not_load(field, value, words):
 
 
 @pytest.mark.parametrize("names", [["Ada"], "AB", ["Ada", 2], {"Ada": 0, "Ben": 1}, None])
-def test_names_that_do_not_fit_are_no_default(names):
+def test_names_that_do_not_fit_are_ignored(names):
     assert game_with({"names": names}).to_svg() == game_with({}).to_svg()
     if names:
         with pytest.raises((nl.SetupError, TypeError), match="name"):

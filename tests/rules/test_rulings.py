@@ -126,7 +126,7 @@ def test_in_version_1_fields_of_those_names_are_the_users_own():
     assert nl.Game.from_json(game.to_json()).resigned == 0
 
 
-def test_pictures_tell_of_both():
+def test_pictures_show_both():
     game = samples()["both"]
     game.metadata["names"] = ["Ada", "Ben", "<Cy>"]
     assert "&lt;Cy&gt; resigned" in game.to_svg()

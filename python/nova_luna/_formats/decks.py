@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import islice, zip_longest
 from typing import Any, TypeAlias
 
-from nova_luna._formats import document, files
+from nova_luna._formats import document, files, positions
 from nova_luna._values.checks import shown
 from nova_luna._values.deck import Deck
 from nova_luna._values.errors import FormatError
@@ -44,13 +44,12 @@ COUNT_WORDS = re.compile(
 
 
 def write(path: str | os.PathLike[str], deck: Deck) -> None:
-    rows = [(t.id, COLOR_NAMES[t.color], t.cost, [*map(str, t.tasks)]) for t in deck.values()]
+    tiles = [positions.write_tile(tile) for tile in deck.values()]
     if os.fsdecode(path).lower().endswith(".json"):
-        tiles = [dict(zip(("id", "color", "cost", "tasks"), row, strict=True)) for row in rows]
         lines = ["[", ",\n".join(f"  {json.dumps(tile)}" for tile in tiles), "]"]
     else:
         lines = ["id,color,cost,task1,task2,task3"]
-        for id, color, cost, tasks in rows:
+        for id, color, cost, tasks in map(dict.values, tiles):
             lines.append(f"{id},{color},{cost}," + ",".join([*tasks, "", "", ""][:MAX_TASKS]))
     files.write(path, "\n".join(lines) + "\n")
 

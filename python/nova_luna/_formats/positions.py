@@ -22,13 +22,16 @@ def write_deck(deck: Deck) -> str | list[dict[str, Any]]:
     return STANDARD if deck == STANDARD_DECK else _write_tiles(deck)
 
 
+def write_tile(tile: Tile) -> dict[str, Any]:
+    """Return a tile as it appears in positions, saved games and JSON deck files."""
+    color, tasks = COLOR_NAMES[tile.color], [*map(str, tile.tasks)]
+    return {"id": tile.id, "color": color, "cost": tile.cost, "tasks": tasks}
+
+
 # Cached because a server or a match sends the same deck with every move.
 @lru_cache(maxsize=8)
 def _write_tiles(deck: Deck) -> list[dict[str, Any]]:
-    return [
-        {"id": t.id, "color": COLOR_NAMES[t.color], "cost": t.cost, "tasks": [*map(str, t.tasks)]}
-        for t in deck.values()
-    ]
+    return [write_tile(tile) for tile in deck.values()]
 
 
 def read_deck(field: Field) -> Deck:

@@ -86,6 +86,7 @@ class Setup(NamedTuple):
 
     @property
     def most_moves(self) -> int:
+        """An upper bound on the length of a game."""
         return backends.compiled(self.deck, self.backend).most_moves()
 
     def deal(self, seed: int, top: Sequence[int] = ()) -> Engine:

@@ -58,8 +58,7 @@ class _SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=_common.worst_reward(Setup.of(1)) if is_solo else -1 / (players - 1),
             max_utility=0.0 if is_solo else 1.0,
             utility_sum=None if is_solo else 0.0,
-            # One move per tile, plus the refills. All but the last draw nine or more tiles.
-            max_game_length=len(_IDS) + len(_IDS) // 9,
+            max_game_length=Setup.of(players).most_moves,
         )
         super().__init__(_game_type(is_solo), info, params or {})
 
