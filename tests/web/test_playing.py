@@ -29,7 +29,7 @@ def test_a_whole_game_against_a_bot_one_move_at_a_time(board):
         if game.current_player == 0:
             page = board.post(attribute(page, "data-bot"))
             if isinstance(move := board.game().history[-1], nl.Place):
-                assert re.search(f'"tile fresh[^>]*data-tile="{move.tile_id}"', page.text)
+                assert re.search(f'"tile fresh[^>]*data-piece="tile{move.tile_id}"', page.text)
         else:
             assert {*json.loads(attribute(page, "data-choices"))} == {*map(str, game.legal_moves())}
             page = board.post(attribute(page, "data-play") + str(nl.bots.Greedy()(game)))

@@ -67,7 +67,7 @@ def test_an_error_is_tried_again(board):
         return text_of(board.get(attribute(page, "data-visit") + str(move)))
 
     assert "That's the best move" in verdict(made.best)
-    assert "That's the move you played" in verdict(made.move)
+    assert "That's the move from the game" in verdict(made.move)
     winning = next(move for move in ("14@-2,1", "14@0,1") if move != str(made.best))
     assert "Well found" in verdict(winning)
     assert "That's no better This loses 100%" in verdict(others[-1])

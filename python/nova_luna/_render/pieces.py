@@ -76,7 +76,11 @@ def _draw_tile(tile: Tile, done: tuple[bool, ...], labels: bool) -> str:
 
 
 def _title(tile: Tile, labels: bool) -> str:
-    return f"Tile {tile.id}: {tile}" if labels else tile.describe().replace(f" {tile.id},", ",", 1)
+    if labels:
+        return f"Tile {tile.id}: {tile}"
+    tasks = "; ".join(task.describe() for task in tile.tasks)
+    face = f"{tile.color.name.capitalize()} tile, cost {tile.cost}"
+    return f"{face}. Tasks: {tasks}" if tasks else f"{face}. No tasks"
 
 
 def _draw_face(tile: Tile, labels: bool) -> str:

@@ -1,12 +1,12 @@
 """Helpers for the templates. Ids and coordinates are shown only to visitors who ask for them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import segno
 from flask import request
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 import nova_luna as nl
 
@@ -30,12 +30,13 @@ def shows_labels() -> bool:
 
 
 def picture(tile: nl.Tile) -> Markup:
+    """Screen readers skip the picture, so the element around it needs a label."""
     return _picture(tile, shows_labels())
 
 
 @lru_cache(maxsize=1024)
 def _picture(tile: nl.Tile, labels: bool) -> Markup:
-    return Markup(tile.to_svg(labels=labels))
+    return Markup(f'<span aria-hidden="true">{tile.to_svg(labels=labels)}</span>')
 
 
 def qr_code(url: str) -> Markup:
@@ -71,6 +72,16 @@ def tasks_by_tile(display: nl.Display) -> dict[int, list[nl.TaskStatus]]:
     return tasks
 
 
+def placed_tile(name: str, x: int, y: int, tile: nl.Tile, tasks: list[nl.TaskStatus]) -> Markup:
+    """The attributes of a tile in a display. A template is much slower at this."""
+    label = f"{escape(name)}: {tile_name(tile)} at {x},{y}. {_describe_tasks(tasks)}"
+    done = " ".join(str(task.index) for task in tasks if task.completed)
+    return Markup(
+        f'role="img" aria-label="{label}" style="--x:{x};--y:{y}" '
+        f'data-piece="tile{tile.id}" data-done="{done}"'
+    )
+
+
 def bounds(display: nl.Display) -> str:
     """The display's outermost columns and rows, as CSS variables."""
     xs, ys = zip(*(display or [(0, 0)]), strict=True)
@@ -104,13 +115,14 @@ def describe_tile(tile: nl.Tile) -> str:
     return f"{tile_name(tile)}. {f'Tasks: {tasks}' if tasks else 'No tasks'}"
 
 
-def describe_tasks(tasks: Iterable[nl.TaskStatus]) -> str:
+@cache
+def missing(dots: tuple[int, int, int, int], is_blocked: bool) -> str:
+    return nl.Task(*dots).describe() + (" (blocked)" if is_blocked else "")
+
+
+def _describe_tasks(tasks: Iterable[nl.TaskStatus]) -> str:
     """What a placed tile still needs, for a screen reader."""
-    needs = [
-        f"{nl.Task(*task.missing).describe()}{' (blocked)' if task.blocked else ''}"
-        for task in tasks
-        if not task.completed
-    ]
+    needs = [missing(task.missing, task.blocked) for task in tasks if not task.completed]
     return f"Open tasks need {'; '.join(needs)}" if needs else "No open tasks"
 
 
@@ -126,9 +138,8 @@ def describe_cell(display: nl.Display, x: int, y: int) -> str:
 
 def chip(tile: nl.Tile, cell: str = "", mark: Mark | None = None) -> Markup:
     label = f" #{tile.id}{cell}" if shows_labels() else ""
-    html = Markup('<b class="chip {}" data-about="{}">{}{}{}</b>')
-    tag = f" ({mark.text})" if mark else ""
-    return html.format(tile.color.name.lower(), tile.id, tile_name(tile), label, tag)
+    text = tile_name(tile) + label + (f" ({escape(mark.text)})" if mark else "")
+    return Markup(f'<b class="chip {tile.color.name.lower()}" data-about="{tile.id}">{text}</b>')
 
 
 def move(game: nl.Game, move: nl.Move, mark: Mark | None = None) -> str:
@@ -172,7 +183,7 @@ def spoken(game: nl.Game, event: nl.Event) -> str:
 
 
 def name(game: nl.Game, seat: int) -> Markup:
-    return Markup('<bdi class="seat{}">{}</bdi>').format(seat, game.metadata["names"][seat])
+    return Markup(f'<bdi class="seat{seat}">{escape(game.metadata["names"][seat])}</bdi>')
 
 
 def initial(name: str) -> str:

@@ -1,8 +1,10 @@
 // Makes the pieces glide from where they were on the previous page.
 
-import { $$ } from "./dom.js";
+import { $, $$ } from "./dom.js";
 
 const DURATION = 450;
+/** New pieces wait for the tile to land. */
+const DELAY = 0.8 * DURATION;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 const box = (element) => element.getBoundingClientRect();
@@ -16,7 +18,7 @@ export function animate(change) {
   const after = boxes();
   // Parents come first, so each piece is measured with its parents at their starting points.
   for (const piece of $$("[data-piece]")) {
-    const { piece: name, from } = piece.dataset;
+    const { piece: name, from, covers } = piece.dataset;
     const end = after.get(name);
     if (!end.width) continue;
     if (before.get(name)?.width) {
@@ -24,7 +26,8 @@ export function animate(change) {
       if (start) glide(piece, { transform: start });
     } else {
       const start = after.has(from) && offset(after.get(from), end, end, 0.6);
-      glide(piece, { transform: start || "none", opacity: 0 }, from ? 0.8 * DURATION : 0);
+      glide(piece, { transform: start || "none", opacity: 0 }, from ? DELAY : DELAY / 2);
+      if (covers) $(`[data-task="${covers}"]`).animate({ opacity: [1, 1] }, DELAY + 0.9 * DURATION);
     }
   }
 }
