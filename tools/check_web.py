@@ -42,6 +42,13 @@ SLOW_NETWORK = """
         await new Promise(lose-- > 0 ? never : (resume) => setTimeout(resume, 50));
         return fetchNow(url, options);
     };"""
+RECORD_MOTION = """
+    const { animate } = Element.prototype;
+    window.moved = [];
+    Element.prototype.animate = function (...options) {
+        moved.push(this.dataset.piece);
+        return animate.apply(this, options);
+    };"""
 KEY = (
     "document.body.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...arguments[0] }))"
 )
@@ -53,6 +60,7 @@ def take_the_lesson(browser: Browser, board: Board) -> None:
         browser.click("#learn")
         for number, line in enumerate(SOLUTIONS, 1):
             browser.expect("the next chapter", lambda: browser.count("[data-choices]"))
+            browser.expect("large cells", lambda: browser.find(".cell").rect["width"] >= 36)
             browser.shoot(f"lesson{number}-{size[0]}")
             if number == 2:
                 place(browser, nl.Place(55, 0, 1))
@@ -172,11 +180,16 @@ def share_a_screen(browser: Browser, board: Board) -> None:
     names = ["Ada", "Ben", "Cleo", "Dev"]
     fill_form(browser, board, LAPTOP, *[(name, "person") for name in names])
     browser.click("#play button")
+    browser.shows("h1", "Your turn, Ada")
+    browser.script(RECORD_MOTION)
+    box = browser.find(".player.seat3").rect
+    browser.expect("the whole width", lambda: box["x"] + box["width"] > LAPTOP[0] - 40)
     for name in names:
         browser.shows("h1", f"Your turn, {name}")
         take_turn(browser, board)
-    box = browser.find("#displays").rect
-    browser.expect("the whole width", lambda: box["x"] + box["width"] > LAPTOP[0] - 40)
+    pieces = {"moon", "marker0", f"tile{board.game(browser).players[0].display[0, 0].id}"}
+    browser.expect("pieces to glide", lambda: pieces <= set(browser.script("return moved")))
+    browser.expect("the display to stay put", lambda: browser.find(".player.seat3").rect == box)
 
 
 def play_with_a_friend(browser: Browser, board: Board) -> None:
