@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-#: Whether to show a bar, or a function to call with the units that are done and with all.
+#: Whether to show a bar, or a function to call with the work done so far and the total.
 Progress: TypeAlias = bool | Callable[[int, int], object]
 
 
@@ -12,7 +12,7 @@ Progress: TypeAlias = bool | Callable[[int, int], object]
 def progress_bar(
     total: int, shown: Progress, unit: str = "games"
 ) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each number of units that have finished."""
+    """Yields a function to call with the number of units that have just finished."""
     if callable(shown):
         done = 0
 

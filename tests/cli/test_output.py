@@ -70,7 +70,7 @@ def contents(folder):
         ("review game.json --html --json", "cannot both write to standard output"),
         ("arrange 1 --svg - --json", "cannot both write to standard output"),
         ("show game.json --svg new.svg --html nowhere/page.html", "no such folder"),
-        ("play --save link.svg", "exists already"),
+        ("play --save link.svg", "already exists"),
     ],
 )
 def test_a_command_refuses_before_it_writes(tmp_path, line, words):

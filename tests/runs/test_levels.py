@@ -1,6 +1,5 @@
 """The levels. `benchmarks/levels.py` measures how far apart they are."""
 
-import json
 import pickle
 import random
 import sys
@@ -168,8 +167,8 @@ def test_an_environment_takes_their_names():
 def test_a_saved_game_remembers_them(tmp_path):
     command("play", "human", "level-1", "--save", "game.json", cwd=tmp_path)
     done = command("play", "--resume", "game.json", input="1\n", cwd=tmp_path)
-    assert "Player 1 places" in done.stdout
-    assert json.loads((tmp_path / "game.json").read_text())["seats"] == ["human", "level-1"]
+    assert "level-1 places" in done.stdout
+    assert nl.Game.load(tmp_path / "game.json").metadata["kinds"] == ["person", "level-1"]
 
 
 def test_without_rust_the_first_three_play_and_the_rest_say_why_not():

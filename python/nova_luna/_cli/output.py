@@ -37,9 +37,9 @@ def cause(error: Exception) -> str:
 
 @contextlib.contextmanager
 def diverted() -> Iterator[int]:
-    """Sends what bots print to standard error, even from C or from a process of their own.
+    """Sends whatever bots print to standard error, even from C code or from a child process.
 
-    It gives a descriptor of the real standard output.
+    It yields a file descriptor for the real standard output.
     """
     real = os.dup(1)
     os.dup2(2, 1)
@@ -58,32 +58,32 @@ def add_documents(parser: argparse.ArgumentParser, *kinds: str) -> None:
 
 
 def check(options: argparse.Namespace) -> None:
-    """Refuses, before any work is done, what would cost a file or mix two results."""
+    """Before any work is done, refuses options that would destroy a file or mix two results."""
     taken = {"-": "--json"} if getattr(options, "json", False) else {}
     for kind, path in _asked(options).items():
         if not path:
-            raise SetupError(f"--{kind} needs a file's name, or - for standard output")
+            raise SetupError(f"--{kind} needs a file name, or - for standard output")
         real = path if path == "-" else os.path.realpath(path)
         if real in taken:
             place = "standard output" if path == "-" else path
             raise SetupError(f"{taken[real]} and --{kind} cannot both write to {place}")
         taken[real] = f"--{kind}"
         if os.path.isfile(real) and path != "-" and not real.lower().endswith(f".{kind}"):
-            raise SetupError(f"--{kind} would overwrite {path}, which is no .{kind} file")
+            raise SetupError(f"--{kind} would overwrite {path}, which is not a .{kind} file")
         if not os.path.exists(path) and not os.path.isdir(os.path.dirname(real) or os.curdir):
-            raise SetupError(f"{path}: there is no such folder")
+            raise SetupError(f"{path}: that folder does not exist")
 
 
 def write(options: argparse.Namespace, report: str | None, **draw: Callable[[], str]) -> None:
     """Writes the documents that were asked for, and the report unless one takes its place."""
-    # Files come first, so that a reader that has gone does not cost them.
+    # Files come first, so that they are written even if the pipe on standard output is closed.
     for kind, path in _asked(options).items():
         if path != "-":
             files.write(path, draw[kind]() + "\n")
         elif style().encoding == "utf-8":
             report = draw[kind]()
         else:
-            # The document says that it is UTF-8. Character references keep that true.
+            # The document declares itself as UTF-8. Character references keep that true.
             report = draw[kind]().encode("ascii", "xmlcharrefreplace").decode()
     if report is not None:
         print(report)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nova_luna._runs.run import Run
     from nova_luna._runs.statistics import Tally
 
-ABOUT = "play many games between bots, and sum them up"
+ABOUT = "play many games between bots, and print a summary"
 
 Tallies: TypeAlias = "dict[str, Tally]"
 
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    """Adds the games up as they come, so that any number of them fits in memory."""
+    """Adds the games up as they come, so that memory use does not grow with their number."""
     # These import numpy, which the other commands and --help need not wait for.
     from nova_luna._runs import schedule
     from nova_luna._runs.statistics import Tally
@@ -93,7 +93,7 @@ def _added(tallies: Tallies, run: "Run", columns: Columns) -> Tallies:
 
 
 def _summary(run: "Run", tallies: Tallies, seconds: float) -> dict[str, Any]:
-    """What does not apply is None, as is every mean of a run that stopped in its first game."""
+    """A figure is None if it does not apply, or if no game was finished."""
     games, score, last_disc = tallies["moves"].count, tallies["score"], tallies["last_disc"].total
     wins = [tallies[f"wins {seat}"] for seat in range(len(run.agents))]
     has_wins, has_score = games and len(wins) > 1, games and len(wins) == 1

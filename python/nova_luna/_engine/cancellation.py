@@ -1,4 +1,4 @@
-"""Cancelling work in any thread. Ctrl-C reaches the main thread alone."""
+"""Cancelling work in any thread. Ctrl-C only reaches the main thread."""
 
 import contextlib
 import functools
@@ -9,7 +9,7 @@ _local = threading.local()
 
 
 class Cancelled(BaseException):
-    """Ends a thread's job. Like `KeyboardInterrupt`, it passes a bot's `except Exception`."""
+    """Ends a thread's job. Like `KeyboardInterrupt`, a bot's `except Exception` does not catch it."""
 
 
 @functools.lru_cache(maxsize=256)
@@ -31,7 +31,7 @@ def watching(cancelled: threading.Event) -> Iterator[None]:
 
 @contextlib.contextmanager
 def until(stop: threading.Event | None) -> Iterator[None]:
-    """Leaves the block in silence at a `check`, once the event is set."""
+    """Once the event is set, the next `check` leaves the block without an error."""
     try:
         with contextlib.nullcontext() if stop is None else watching(stop):
             yield
@@ -41,7 +41,7 @@ def until(stop: threading.Event | None) -> Iterator[None]:
 
 
 def check() -> None:
-    """Called between the moves of Python's bots, and by the extension during a search."""
+    """Raises if the work was cancelled. It is called between moves, and during a search."""
     for cancelled in getattr(_local, "events", ()):
         if cancelled.is_set():
             raise Cancelled

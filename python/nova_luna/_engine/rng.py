@@ -37,6 +37,6 @@ def bot_bits(seed: int, move_number: int) -> int:
     return output(bot_seed(seed, move_number), 0)
 
 
-def guess_seed(seed: int, move_number: int) -> int:
+def determinization_seed(seed: int, move_number: int) -> int:
     """Return the seed of the determinized pile that a user's bot sees on one move."""
     return output(seed ^ DETERMINIZATION_STREAM, move_number)

@@ -8,7 +8,7 @@ import functools
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias
 
 from nova_luna._engine import bots
 from nova_luna._engine.protocol import Array, BatchEngine, Kind
@@ -119,5 +119,5 @@ def for_seats(given: AnyBot | Iterable[AnyBot], seats: int) -> tuple[Agent, ...]
 
 def kinds(agents: Iterable[Agent], backend: str) -> list[Kind] | None:
     """The kinds of these agents, if the backend's engine can play them all."""
-    found = [agent.kind_on(backend) for agent in agents]
-    return None if None in found else cast(list[Kind], found)
+    found: list[Any] = [agent.kind_on(backend) for agent in agents]
+    return None if None in found else found

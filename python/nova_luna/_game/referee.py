@@ -44,7 +44,7 @@ class Forfeit(NamedTuple):
 
 
 class Stream(random.Random):
-    """A `random.Random` that draws from SplitMix64, as the engines' own bots do."""
+    """A `random.Random` that draws from SplitMix64, like the engines' own bots."""
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         plain = isinstance(a, int) and 0 <= a <= checks.MAX_SEED
@@ -87,7 +87,7 @@ def ask(agent: Agent, game: Playable, seed: int, move_number: int, where: str) -
     if agent.kind is not None:
         return bots.choose(agent.kind, engine, game._setup.deck, rng.bot_bits(seed, move_number))
     assert callable(bot)
-    determinized = game.determinize(rng.guess_seed(seed, move_number))
+    determinized = game.determinize(rng.determinization_seed(seed, move_number))
     try:
         answer = bot(determinized, Stream(rng.bot_seed(seed, move_number)))
     except (Exception, SystemExit) as error:

@@ -133,6 +133,8 @@ class Director(ExitStack):
             first_round = self._deals
         elif any(agent.ask_rows for agent in agents):
             first_round = schedule.BATCHED_SIZES[0]
+        elif all(agent.replays for agent in agents):
+            first_round = 1024  # These games take microseconds.
         else:
             first_round = 16 if any(agent.processes for agent in agents) else 4
         start, stop = 0, first_round * self._seats

@@ -25,7 +25,7 @@ from nova_luna.bots._simple import BuiltIn
 
 #: Each search of `deepen` has this many times the budget of the one before.
 GROWTH = 4
-#: The least budget of its first search, in iterations and in seconds.
+#: The smallest budget of its first search, in iterations and in seconds.
 FIRST_ITERATIONS, FIRST_SECONDS = 16, 0.0005
 
 #: Rates some moves of one position, given the iterations or the seconds.
@@ -34,18 +34,18 @@ Rater: TypeAlias = Callable[[int | None, float | None], search.Rows]
 
 @dataclass(frozen=True, kw_only=True)
 class Search(BuiltIn):
-    """Looks ahead from public information alone, for 1 to 4 players.
+    """Looks ahead using only public information, for 1 to 4 players.
 
-    It lets go of the GIL, and Ctrl-C stops it. Without a budget, it has a number of iterations
-    that takes a few hundredths of a second, or about a tenth in solo.
+    It releases the GIL, and Ctrl-C stops it. The default budget is a fixed number of iterations,
+    which takes a few hundredths of a second, or about a tenth in solo.
 
     >>> game = nl.Game(seed=7)
     >>> game.play(nl.bots.Search(iterations=1000)(game, random.Random(0)))
     >>> game.play(nl.bots.Search(seconds=0.01, workers=2)(game))
 
     Args:
-        iterations: The work for each move. The same ``rng`` then gives the same move, with any
-            ``workers``.
+        iterations: The amount of work for each move. The same ``rng`` then gives the same move,
+            however many ``workers`` there are.
         seconds: The time for each move.
         workers: The number of threads, from 1 to 1024, or ``None`` for one on every core.
 
@@ -121,18 +121,18 @@ class Search(BuiltIn):
         """A rating for every legal move, or for each of ``moves``, best first.
 
         The search spends little time on poor moves, so their values are rough. To rate one
-        closely, name it in ``moves``.
+        accurately, name it in ``moves``.
 
         >>> [rating.move for rating in nl.bots.Search().rate(nl.Game(seed=7), moves=["5@0,0"])]
         [Place(5, 0, 0)]
 
         Args:
-            moves: They share the whole budget. One that is named twice is rated once.
-            stop: Once it is set, the search returns its ratings so far, of every move. With it,
-                the search works in the steps of :meth:`deepen`.
+            moves: The moves to rate, which share the whole budget. Repeats are ignored.
+            stop: Setting this event makes the search return the ratings that it has so far, for
+                every move. The search then works in steps, like :meth:`deepen`.
 
         Raises:
-            IllegalMoveError: The game is over, or the rules refuse one of the moves.
+            IllegalMoveError: The game is over, or one of the moves is illegal.
             SetupError: ``moves`` is empty.
         """
         rater = self._rater(game, rng, moves)
@@ -148,10 +148,11 @@ class Search(BuiltIn):
         *,
         stop: threading.Event | None = None,
     ) -> Iterator[list[Rating]]:
-        """Lists like that of :meth:`rate`, each from more work, until the budget is spent.
+        """Yield ever better lists of ratings, as from :meth:`rate`, until the budget is spent.
 
         The first comes at once, and each later one takes about four times as long. With a budget
-        in iterations, the last is what :meth:`rate` gives. All are for the position at the call.
+        in iterations, the last is what :meth:`rate` returns. Later changes to the game have no
+        effect on them.
 
         >>> for ratings in nl.bots.Search(iterations=1000).deepen(nl.Game(seed=7)):
         ...     print(len(ratings), "moves rated")
@@ -160,7 +161,7 @@ class Search(BuiltIn):
         3 moves rated
 
         Args:
-            stop: Once it is set, the iterator ends, even in the middle of a search.
+            stop: Setting this event ends the iterator, even in the middle of a search.
 
         Raises:
             IllegalMoveError: The game is over.
@@ -201,7 +202,7 @@ class Search(BuiltIn):
 
 
 def checked_stop(stop: threading.Event | None) -> threading.Event | None:
-    """The event of a process or of `asyncio` will do too."""
+    """An event from `multiprocessing` or `asyncio` works too."""
     if stop is not None and not hasattr(stop, "is_set"):
         raise checks.wrong_type("stop", "a threading.Event", stop)
     return stop
