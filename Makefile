@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# For the shell to expand, since make would split a path at its spaces.
+# The shell expands this, because make would split a path that has spaces.
 FULL_VENV := "$$(cd $(VENV) && pwd)"
 # The backend that `pip install .` would give, and then the reason.
 CHOICE := $(shell $(PYTHON) tools/build_backend.py)
@@ -26,9 +26,8 @@ ifeq ($(FLAVOR),python)
 endif
 	$(BIN)/nova-luna simulate --games $(GAMES) --players 2 --seed 0
 
-# A clone that has games from the example of release 0.1.0 goes on with that folder.
 web: $(VENV)/$(FLAVOR).installed $(VENV)/web.group
-	$(BIN)/nova-luna web $(addprefix --games=,$(wildcard examples/web/games))
+	$(BIN)/nova-luna web
 
 # Two jobs run at a time, but never two of pip, which would disturb each other.
 test: need-cargo
@@ -96,7 +95,8 @@ check-arm: $(VENV)/rust.installed
 	sh tools/check_arm.sh $(FULL_VENV)/bin
 
 bench: $(VENV)/rust.installed $(VENV)/bench.group
-	$(BIN)/python benchmarks/speed.py $(if $(YARDSTICK),--yardstick $(YARDSTICK))
+	sh tools/system_packages.sh valgrind
+	$(BIN)/python benchmarks/speed.py
 
 strength: $(VENV)/rust.installed
 	$(BIN)/python benchmarks/strength.py

@@ -1,4 +1,4 @@
-"""A bot in a process of its own. It takes the name of a behavior, and a file to record events in."""
+"""A bot in a process of its own. Its arguments are a behavior, and a file to record events in."""
 
 import json
 import os

@@ -126,7 +126,7 @@ def test_an_unknown_backend_gets_one_line(tmp_path, line):
 
 @pytest.mark.rust
 def test_arrange(tmp_path):
-    assert "3 of 3 tasks completed: proven" in output(
+    assert "3 of 3 tasks completed: the most possible" in output(
         "arrange", 17, 18, 35, 52, "--svg", tmp_path / "best.svg"
     )
     assert "Tile 52" in (tmp_path / "best.svg").read_text()
@@ -176,27 +176,27 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("simulate --games 0", "--games must be from 1"),
         ("simulate --players 5", "--players must be from 1 to 4"),
         ("simulate --seed -1", "seed must be from 0"),
-        ("simulate --bots clever", "cannot load bot 'clever': the names are"),
+        ("simulate --bots clever", "unknown bot 'clever'; choose from"),
         ("match level-1 level-11", "must be from 1 to 10"),
-        ("simulate --bots nowhere:bot", "cannot load bot nowhere:bot"),
+        ("simulate --bots nowhere:bot", "cannot load bot 'nowhere:bot'"),
         ("simulate --bots os:nothing", "no function or class"),
         ("simulate --bots os:sep", "os:sep"),
         ("simulate --seconds 1", "not playing"),
         ("simulate --deck missing.csv", "missing.csv: No such file"),
         ("match random random --deck game.json", "error: game.json: "),
         ("match search random --seconds nan", "seconds must be above 0"),
-        ("match random random --move-seconds 1", "--move-seconds is for programs"),
+        ("match random random --move-seconds 1", "--move-seconds applies to programs"),
         ("match random random --workers 0", "workers must be from 1"),
         ("web --port 70000 --games games", "the port must be from 0"),
-        ("arrange 1 1", "tile 1 is repeated"),
+        ("arrange 1 1", "tile 1 appears more than once"),
         ("arrange 99", "tile 99 is not in the deck"),
         ("review game.json --iterations 0", "iterations must be from 1"),
-        ("play --save game.json", "exists already"),
-        ("play --resume game.json --seed 0", "--seed cannot change"),
-        ("play --resume game.json --handicap 1 0", "--handicap cannot change"),
+        ("play --save game.json", "already exists"),
+        ("play --resume game.json --seed 0", "--seed cannot be used with --resume"),
+        ("play --resume game.json --handicap 1 0", "--handicap cannot be used with --resume"),
         ("play --handicap 20 0", "a handicap must be from 0 to 19"),
-        ("play --names Ada", "one name for each seat, which makes 2"),
-        ("play --resume game.json human", "2 seats, but 1"),
+        ("play --names Ada", "2 names, one for each seat"),
+        ("play --resume game.json human", "2 seats, but you named 1"),
     ],
 )
 def test_bad_arguments_get_one_line(tmp_path, arguments, words):

@@ -264,10 +264,10 @@ def test_names_of_modules_and_programs(monkeypatch, tmp_path):
     [
         ("clever", "unknown bot 'clever'; choose from random, greedy"),
         ("", "unknown bot"),
-        ("level-11", "from 1 to 10"),
+        ("level-11", "unknown bot 'level-11'; choose from .* level-1 to level-10"),
         ("search(depth=3)", "search takes iterations=N, seconds=N"),
         ("greedy(3)", "greedy takes no settings"),
-        ("level()", "choose from level-1 to level-10"),
+        ("level()", "level-1 to level-10"),
         ("search(seconds=os.abort())", "cannot load bot"),
         ("run:", "at least one word"),
         ("run:'open", "closing quotation"),

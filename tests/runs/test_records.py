@@ -18,7 +18,8 @@ from helpers import DATA, arrays, played, setups
 
 
 def moves_by_hand(game, row, skipped):
-    for position, event in list(zip(game.positions(), game.events(), strict=False))[skipped:]:
+    played = list(zip(game.positions(), game.events(), strict=False))[skipped:]
+    for number, (position, event) in enumerate(played):
         move = event.move
         what = (
             (0, move.tile_id, move.x, move.y)
@@ -26,7 +27,7 @@ def moves_by_hand(game, row, skipped):
             else (1 if move is nl.REFILL else 2, 0, 0, 0)
         )
         offer = [*(tile.id for tile in position.offer), 0, 0][:3]
-        yield row, event.player, *what, event.discs_placed, *offer
+        yield row, number, event.player, *what, event.discs_placed, *offer
 
 
 def record(results):
@@ -58,7 +59,7 @@ def test_the_names_and_types_of_a_record(backend):
     for games in 0, 2:
         results = nl.simulate(games, num_players=1, record=True)
         assert list(results.moves) == [
-            *("game", "player", "kind", "tile", "x", "y", "discs_placed"),
+            *("game", "number", "player", "kind", "tile", "x", "y", "discs_placed"),
             *("offer_0", "offer_1", "offer_2"),
         ]
         numbers = [
@@ -117,7 +118,7 @@ def test_columns_say_what_the_games_did(backend, players):
     assert (
         pl.DataFrame(results.moves).shape
         == pd.DataFrame(results.moves).shape
-        == (results.num_moves.sum(), 10)
+        == (results.num_moves.sum(), 11)
     )
 
 

@@ -183,7 +183,7 @@ def test_an_older_run_without_moves_replays_or_says_why_not():
     )
     own = random.Random(0)
     for bot, words in [
-        (lambda game, rng: own.choice(game.legal_moves()), "play another game each time"),
+        (lambda game, rng: own.choice(game.legal_moves()), "play a different game each time"),
         ("level-5", "level-5 has changed since"),
         (user_bots.first_move, "a bot has changed since"),
     ]:
@@ -242,7 +242,7 @@ START = nl.Game(3, discs=10)
         (
             {"bots": user_bots.cheat},
             nl.IllegalMoveError,
-            "bot cheat .*game 0.* played 'refill': a refill",
+            "bot cheat .*game 0.* played 'refill': you can only refill",
         ),
         ({"bots": user_bots.broken, "workers": 2}, KeyError, "raised by bot broken"),
     ],

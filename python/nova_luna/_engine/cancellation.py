@@ -9,7 +9,7 @@ _local = threading.local()
 
 
 class Cancelled(BaseException):
-    """Ends a thread's job. Like `KeyboardInterrupt`, a bot's `except Exception` does not catch it."""
+    """Ends a thread's job. A bot's `except Exception` does not catch it."""
 
 
 @functools.lru_cache(maxsize=256)

@@ -71,10 +71,11 @@ class BatchReferee:
             if self._replaced.any():
                 self.play_for(stand_in, self._replaced)
             for agent, seats in sorted(bots.values(), key=lambda bot: bot[0].ask_rows is not None):
+                own = self._playing & np.uint8(seats)
                 if agent.kind is not None:
-                    self.play_for(agent, self._playing & seats)
+                    self.play_for(agent, own)
                 else:
-                    self._move(agent, self._playing & seats)
+                    self._move(agent, own)
 
     def _move(self, agent: Agent, seats: NDArray[np.uint8]) -> bool:
         """Makes one move in each row where one of these seats is to move, if there is any."""
@@ -111,7 +112,7 @@ class BatchReferee:
             except (Exception, SystemExit) as error:
                 self._forfeit(row, error)
             else:
-                actions[row] = engine.encode(move._packed)
+                actions[row] = cast(int, engine.encode(move._packed))
         return actions
 
     def ask_together(self, agent: Agent, rows: list[int], seeds: list[int]) -> NDArray[np.int64]:

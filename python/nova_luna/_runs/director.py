@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nova_luna._formats.document import located
 from nova_luna._game.agents import Agent
@@ -179,11 +180,11 @@ class Director(ExitStack):
             by_deal[:deals].copy().reshape(deals, -1),
             reused=int(self._reused[:deals].sum()),
             reasons={entrant: first[2] for entrant, first in self._first_forfeits.items()},
-            sprt=test and (*test.bounds, test.accepted),
+            sprt=(*test.bounds, test.accepted) if test else None,
         )
 
 
-def _leading(flags: np.typing.NDArray[np.bool_]) -> int:
+def _leading(flags: NDArray[np.bool_]) -> int:
     """How many flags are true before the first false one."""
     return len(flags) if flags.all() else int(flags.argmin())
 

@@ -60,10 +60,8 @@ def read(text: bytes) -> LoggedGame:
     seed, deal = records.read_seed(match.member("seed")) or 0, metadata.member("deal").of(int)
     names = tuple(name.of(str) for name in metadata.member("names").items(MAX_PLAYERS))
     bots = [
-        LoggedBot(
-            *(bot.member(key).of(str) for key in ("name", "bot")), bot.member("handicap").of(int)
-        )
-        for bot in match.member("bots").items(MAX_BOTS)
+        LoggedBot(b.member("name").of(str), b.member("bot").of(str), b.member("handicap").of(int))
+        for b in match.member("bots").items(MAX_BOTS)
     ]
     if deal < 0 or game.seed != rng.output(seed, deal):
         raise FormatError(f"this game is not deal {deal} of seed {seed}")

@@ -17,8 +17,7 @@ NOT_PLAYED = -1
 
 def of_rankings(rankings: NDArray[Any]) -> NDArray[np.int16]:
     """The outcomes of games without forfeits."""
-    packed: NDArray[np.int16] = sum(seats << 2 * place for place, seats in enumerate(rankings.T))
-    return packed
+    return np.asarray(sum(seats << 2 * place for place, seats in enumerate(rankings.T)), np.int16)
 
 
 def of_game(ranking: Sequence[int], forfeits: Sequence[Forfeit]) -> int:

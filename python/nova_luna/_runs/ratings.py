@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nova_luna._runs.statistics import Z
+from nova_luna._runs.statistics import student
 
 Floats = NDArray[np.float64]
 
@@ -37,9 +37,10 @@ def elo(wins: NDArray[Any], products: NDArray[Any], deals: int) -> Floats:
 
     # Each rating is as certain as it would be after this record against the first bot alone.
     won, lost = (1 + np.exp(rating)) / variance, (1 + np.exp(-rating)) / variance
-    beats = _beats(wins)
-    low = np.where(beats[1:, 0], -_upper_bound(lost, won), -np.inf)
-    high = np.where(beats[0, 1:], _upper_bound(won, lost), np.inf)
+    # With fewer than ten deals, the continuity correction already makes the interval wide.
+    quantile, beats = student(max(deals, 10)), _beats(wins)
+    low = np.where(beats[1:, 0], -_upper_bound(lost, won, quantile), -np.inf)
+    high = np.where(beats[0, 1:], _upper_bound(won, lost, quantile), np.inf)
     return np.vstack([np.zeros(3), np.column_stack([rating, low, high]) * _ELO])
 
 
@@ -56,7 +57,7 @@ def _bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
     return strengths, information
 
 
-def _upper_bound(won: Floats, lost: Floats) -> Floats:
+def _upper_bound(won: Floats, lost: Floats, quantile: float) -> Floats:
     """The highest log-odds of winning that a likelihood-ratio test does not reject.
 
     A continuity correction first turns part of a loss into a win, which matters when losses are
@@ -68,7 +69,7 @@ def _upper_bound(won: Floats, lost: Floats) -> Floats:
         return np.asarray(won * np.logaddexp(0, -odds) + lost * np.logaddexp(0, odds))
 
     low = np.log(won / lost)
-    high, limit = low + 100, surprise(low) + Z**2 / 2
+    high, limit = low + 100, surprise(low) + quantile**2 / 2
     for _ in range(50):
         middle = (low + high) / 2
         is_beyond = surprise(middle) > limit

@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from nova_luna._engine import cancellation
 from nova_luna._engine.bots import cores
@@ -127,7 +127,7 @@ def _on_threads(backlog: _Backlog[T], collect: Collect[T], count: int) -> None:
     # The threads wait for `collect`, so that results cannot pile up in memory.
     cancelled, room = threading.Event(), threading.Semaphore(2 * count)
 
-    def report(numbers: range, played: T) -> None:
+    def report(numbers: range, played: Any) -> None:
         reports.put((numbers, played))
         room.acquire()
 

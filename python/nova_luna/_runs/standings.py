@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -120,13 +120,13 @@ class MatchResult:
 
     @property
     def accepted(self) -> bool | None:
-        """The verdict of the sequential test: ``True`` for ``elo1``, and ``False`` for ``elo0``.
+        """``True`` if the sequential test decided for ``elo1``, and ``False`` if for ``elo0``.
 
         It is ``None`` if the deals ran out first, or if there was no test.
 
         >>> result = nl.match(["greedy", "level-2"], 10_000, sprt=(0, 50), seed=0)
         >>> result.accepted, result.deals
-        (True, 20)
+        (True, 37)
         """
         return self._sprt[2] if self._sprt else None
 
@@ -145,7 +145,8 @@ class MatchResult:
         """
         if self.num_players == 1:
             raise SetupError("solo games have no winner; use mean_scores() instead")
-        return np.array([tally.mean() for tally in self._tallies]) / self._games_per_deal()
+        pairs = zip(self._tallies, self._games_per_deal(), strict=True)
+        return np.array([tally.mean() / games for tally, games in pairs])
 
     def mean_scores(self) -> NDArray[np.float64]:
         """Each bot's mean solo score.
@@ -205,7 +206,7 @@ class MatchResult:
         seatings, by_deal = self._games
         seated, packed = np.tile(seatings, (self.deals, 1)), by_deal.ravel()
         seats = range(self.num_players)
-        columns = {"deal": np.arange(self.deals).repeat(len(seatings))}
+        columns: dict[str, NDArray[Any]] = {"deal": np.arange(self.deals).repeat(len(seatings))}
         columns |= {f"bot_{seat}": seated[:, seat] for seat in seats}
         if self.num_players == 1:
             columns |= {"score": packed, "forfeit_0": np.zeros_like(packed)}

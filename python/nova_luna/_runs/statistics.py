@@ -33,7 +33,7 @@ class Tally:
         if self.count < 2:
             return -math.inf, math.inf
         spread = (self.count * self.squares - self.total**2) / (self.count * (self.count - 1))
-        margin = _student(self.count - 1) * math.sqrt(spread / self.count)
+        margin = student(self.count - 1) * math.sqrt(spread / self.count)
         return self.mean() - margin, self.mean() + margin
 
     def rate_interval(self, out_of: int = 1) -> tuple[float, float]:
@@ -49,7 +49,7 @@ class Tally:
         return max(0.0, rate - margin), min(1.0, rate + margin)
 
 
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
     """The 97.5% quantile of Student's t: from a table, and then by Fisher's expansion."""
     if freedom <= 4:
         return (12.706, 4.303, 3.182, 2.776)[freedom - 1]

@@ -1,7 +1,5 @@
 """Bots that choose for many games at once."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,16 +22,16 @@ if TYPE_CHECKING:
 
     from nova_luna._batch import Batch
 
-    BatchFunction: TypeAlias = Callable[[Batch, NDArray[uint64]], ArrayLike]
+    Function: TypeAlias = Callable[[Batch, NDArray[uint64]], ArrayLike]
 else:
     # The other bots load without numpy.
-    BatchFunction = Callable[..., object]
+    Function = Callable[..., object]
 
 
 class BatchBot(LibraryBot):
     """The base of the bots that are asked for many games in one call."""
 
-    def _actions(self, batch: Batch, seeds: NDArray[uint64]) -> ArrayLike:
+    def _actions(self, batch: "Batch", seeds: "NDArray[uint64]") -> "ArrayLike":
         """An action for each row. The rows are determinized copies, and none is finished."""
         raise NotImplementedError
 
@@ -46,13 +44,13 @@ class BatchBot(LibraryBot):
         rows: BatchEngine,
         seed: int,
         workers: int | None,
-        seeds: NDArray[uint64],
-    ) -> ArrayLike:
+        seeds: "NDArray[uint64]",
+    ) -> "ArrayLike":
         from nova_luna._batch import Batch
 
         return self._actions(Batch._of(setup, rows, seed, workers), seeds)
 
-    def __call__(self, game: Game | Position, rng: random.Random | None = None) -> Move:
+    def __call__(self, game: "Game | Position", rng: random.Random | None = None) -> "Move":
         """Choose a move in one game, with one ``rng.getrandbits(64)`` as its seed.
 
         Raises:
@@ -89,7 +87,7 @@ class Batched(BatchBot):
 
     __module__ = "nova_luna.bots"
 
-    function: BatchFunction
+    function: Function
 
     def __post_init__(self) -> None:
         if not callable(self.function):
@@ -99,5 +97,5 @@ class Batched(BatchBot):
     def __name__(self) -> str:
         return agents.name_of(self.function)
 
-    def _actions(self, batch: Batch, seeds: NDArray[uint64]) -> ArrayLike:
+    def _actions(self, batch: "Batch", seeds: "NDArray[uint64]") -> "ArrayLike":
         return self.function(batch, seeds)

@@ -73,7 +73,7 @@ def built_in(name: str, others: str = ", or load a module or program with bots.g
             return cast(Bot, _CLASSES[kind]())
         case ast.Call(ast.Name(kind), values, keywords) if kind in _CLASSES:
             return _with_settings(name, _CLASSES[kind], values, keywords)
-    raise SetupError(f"unknown bot {checks.shown(name)}; choose from {LISTED}{others}")
+    raise _unknown(name, others)
 
 
 def _with_settings(name: str, cls: type, values: list[ast.expr], named: list[ast.keyword]) -> Bot:
@@ -86,8 +86,10 @@ def _with_settings(name: str, cls: type, values: list[ast.expr], named: list[ast
     if settings.keys() - known or (positional and cls is not Level):
         usage = ", ".join(f"{setting}=N" for setting in known) or "no settings"
         raise _cannot_load(name, f"{cls.__name__.lower()} takes {usage}")
-    if cls is Level and len(positional) + len(settings) != 1:
-        raise _cannot_load(name, f"choose from {LEVELS[0]} to {LEVELS[-1]}")
+    if cls is Level and [*positional, *settings.values()] not in [
+        [n] for n in range(1, len(LEVELS) + 1)
+    ]:
+        raise _unknown(name, "")
     try:
         return cast(Bot, cls(*positional, **settings))
     except (TypeError, SetupError) as error:
@@ -114,6 +116,10 @@ def _imported(name: str) -> Bot:
     if not callable(bot):
         raise _cannot_load(name, f"{module} has no function or class with that name")
     return cast(Bot, bot)
+
+
+def _unknown(name: str, others: str) -> SetupError:
+    return SetupError(f"unknown bot {checks.shown(name)}; choose from {LISTED}{others}")
 
 
 def _cannot_load(name: str, why: object) -> SetupError:

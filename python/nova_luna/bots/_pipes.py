@@ -31,7 +31,7 @@ if sys.platform == "win32":
 
         def is_ready(pipe: IO[bytes]) -> bool:
             try:
-                return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0] > 0
+                return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0])
             except OSError:
                 return True
 

@@ -42,7 +42,7 @@ class Pool:
     def _take(self, *, own: bool) -> Process | None:
         for process, thread in self._idle.copy().items():
             # Another thread may take the same copy first, and then `pop` finds nothing.
-            if (not own or thread == threading.get_ident()) and self._idle.pop(process, None):
+            if (not own or thread == threading.get_ident()) and self._idle.pop(process, 0):
                 return process
         return None
 

@@ -1,10 +1,8 @@
 """One running copy of a `Program`."""
 
-import contextlib
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from typing import IO, cast
@@ -14,6 +12,7 @@ from nova_luna._game.faults import Fault, blame
 from nova_luna._values.errors import NovaLunaError
 from nova_luna._values.words import printable
 from nova_luna.bots import _pipes as pipes
+from nova_luna.bots._group import ProcessGroup
 
 #: The seconds that a program has to start, and to exit when it is asked to.
 START_UP, SHUT_DOWN = 10.0, 1.0
@@ -33,13 +32,13 @@ class Process:
         self._save_errors(b"")
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, the processes that it starts can be stopped along with it.
             self._child = subprocess.Popen(
                 command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             message = f"cannot start the program {command[0]}: {error.strerror}"
             raise blame(NovaLunaError(message), Fault.MACHINE) from None
+        self._group = ProcessGroup(self._child.pid)
         streams = self._child.stdin, self._child.stdout, self._child.stderr
         self._stdin, self._stdout, self._stderr = cast(tuple[IO[bytes], ...], streams)
         #: The pipes that the program has not closed yet.
@@ -140,21 +139,15 @@ class Process:
                 self._stdin.close()
                 self._wait_for_exit(patience)
             # A wrapper such as `docker run` passes SIGTERM on, but has no chance to with SIGKILL.
-            self._signal(kill=False)
+            self._group.stop(force=False)
             self._wait_for_exit(SHUT_DOWN)
             self._drain_errors()
         finally:
-            self._signal(kill=True)
+            self._group.stop(force=True)
+            self._child.kill()
             self._child.wait()
             for pipe in self._stdin, self._stdout, self._stderr:
                 pipe.close()
-
-    def _signal(self, *, kill: bool) -> None:
-        if sys.platform == "win32":
-            self._child.kill()
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL if kill else signal.SIGTERM)
 
 
 def _no_answer(why: str) -> NovaLunaError:
