@@ -1,6 +1,6 @@
-"""Measure how far reviews can be trusted, and how soon a search answers. Prints Markdown rows.
+"""Measure how reliable reviews are, and how quickly a search answers. Prints a Markdown table.
 
-Times of reviews are CPU times. All but the last row use the default budget.
+Reviews are timed in CPU time. Everything except the delays uses the default budget.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import numpy as np
 import nova_luna as nl
 from nova_luna.bots import Search
 
-#: The first seed of the games. No tuning may use it, nor those after it.
+#: The first game's seed. Never tune with this seed or the ones that follow it.
 SEED = 31_415_926
 DEEP = Search(iterations=150_000)
 LEVELS, OPPONENTS = (1, 3, 5, 7, 9, 10), (3, 9)
@@ -35,7 +35,7 @@ def times(games: int) -> Figures:
         seconds, gaps = [], []
         for number in range(games):
             game, started = played(["level-5"] * players, number), time.process_time()
-            review = nl.review(game, seed=0)
+            review = nl.review(game)
             seconds.append(time.process_time() - started)
             changes = np.diff(review.chances, axis=0) * (-1 if players == 1 else 1)
             for change, each in zip(changes, review.moves, strict=True):
@@ -43,21 +43,42 @@ def times(games: int) -> Figures:
         result = f"median {median(seconds):.1f} s, slowest {max(seconds):.1f} s"
         yield f"A review, {players} players", result
         unbalanced = sum(gap > 1e-9 for gap in gaps)
-        yield f"Moves whose books do not balance, {players} players", f"{unbalanced} of {len(gaps)}"
+        yield (
+            f"Moves whose loss and luck do not add up, {players} players",
+            f"{unbalanced} of {len(gaps)}",
+        )
 
 
 def verdicts(games: int) -> Figures:
     gaps = []
     for number in range(games):
         game = played(["level-6"] * 2, number)
-        usual, deep = (nl.review(game, search=search, seed=0).moves for search in (Search(), DEEP))
+        usual, deep = (nl.review(game, search=search).moves for search in (Search(), DEEP))
         gaps += [abs(one.loss - other.loss) for one, other in zip(usual, deep, strict=True)]
     far = sum(gap > 0.05 for gap in gaps)
-    yield "Verdicts over 5 points from those at 15 times the budget", f"{far} of {len(gaps)}"
+    yield "Losses that change by over 5 points at 15 times the budget", f"{far} of {len(gaps)}"
+
+
+def reasons(games: int) -> Figures:
+    lengths, concrete = [], 0
+    for number in range(4 * games):
+        players = 1 + number % 4
+        review = nl.review(played(["level-5"] * players, number))
+        for error in (move for move in review.moves if move.label):
+            text = error.describe(["Ada", "Ben", "Cy", "Dee"][:players])
+            lengths.append(len(text.split()))
+            concrete += "no simple reason" not in text
+    yield "Errors that get a concrete reason", f"{concrete} of {len(lengths)}"
+    short = sum(length <= 25 for length in lengths)
+    words = f"median {median(lengths):.0f}, longest {max(lengths)}, {short} with 25 or fewer"
+    yield "Words in a reason", words
 
 
 def is_reversed(number: int) -> bool:
-    """Self-play, which is hasty until a player is down to 8 discs, and ends at the first proof."""
+    """Whether a game's first proof contradicts a confident value just before it.
+
+    To save time, the search plays quickly until a player is down to 8 discs.
+    """
     game, before = nl.Game(seed=SEED + number), None
     while not game.is_over:
         is_late, mover = min(p.discs_left for p in game.players) <= 8, game.current_player
@@ -73,7 +94,7 @@ def is_reversed(number: int) -> bool:
 
 
 def reversals(games: int) -> Figures:
-    title = "Games with a best value over 0.8 or under 0.1 that the next search proves the opposite"
+    title = "Games in which the next search disproves a best value over 0.8 or under 0.1"
     yield title, f"{sum(map(is_reversed, range(games)))} of {games:,}"
 
 
@@ -84,7 +105,7 @@ def accuracies(games: int) -> Figures:
             for number in range(games):
                 seat, bots = number % 2, [f"level-{opponent}"] * 2
                 bots[seat] = f"level-{level}"
-                found.append(nl.review(played(bots, number), seed=0).accuracy[seat] or 0)
+                found.append(nl.review(played(bots, number)).accuracy[seat] or 0)
             margin = 2 * stdev(found) / games**0.5
             yield (
                 f"Accuracy of level {level} against {opponent}",
@@ -105,7 +126,7 @@ def until_stopped(position: nl.Position, seconds: float, workers: int) -> float:
 
 
 def delays(games: int) -> Figures:
-    """By the clock, so the machine must be idle."""
+    """These are wall-clock times, so the machine must be idle."""
     rng, first, timed, stopped = random.Random(SEED), [], [], []
     for number in range(4 * games):
         positions = played(["level-6"] * (1 + number % 4), number).positions()[:-1]
@@ -128,10 +149,11 @@ def delays(games: int) -> Figures:
         yield title, f"median {usual:.1f} ms, slowest {most:.0f} ms of {len(seconds)}"
 
 
-#: Each with its number of games.
+#: Each measurement, with the number of games that it plays.
 ROWS: dict[str, tuple[Callable[[int], Figures], int]] = {
     "times": (times, 5),
     "verdicts": (verdicts, 15),
+    "reasons": (reasons, 3),
     "reversals": (reversals, 1000),
     "accuracy": (accuracies, 100),
     "delays": (delays, 5),

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.rust
 
 @functools.cache
 def shapes(size):
-    """The polyominoes of a size, once for all their turns and reflections."""
+    """The polyominoes of a size, once for all their rotations and reflections."""
 
     def normal(cells):
         left, top = map(min, zip(*cells, strict=True))

@@ -34,7 +34,7 @@ def test_every_legal_move_is_rated_with_a_legal_line(backend, game, seed):
             ahead.play(move)
 
 
-def test_values_are_no_copies_of_each_other():
+def test_different_moves_get_different_values():
     game = played(nl.Game(seed=3), 16, bot=Search(iterations=50))
     values = [rating.value for rating in Search().rate(game, random.Random(0))]
     assert len(set(values)) > 0.8 * len(values)
@@ -57,7 +57,7 @@ def test_forced_wins_are_found_and_proven():
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
-        # The trees take the first for won and the second for lost. Both are the opposite.
+        # The tree search thinks that the first is won and the second lost, and is wrong twice.
         ("1YltsW0pA18ZZRElh2twhZC8mrutS6oQFglS9irkJ-eCpm6yhtq6mmWAtIZRhCAggfCsErQ", 0, 0.25),
         ("1YltsW0pSEfeJWJRFelqKcsKSfkpiti8ASZDVAngvwMKNtLdI1kDfLG5U6mhAVUOqQA4rZ_s", 1, 1),
     ],

@@ -93,6 +93,7 @@ def test_a_win_that_is_thrown_away_costs_everything():
     assert [(each.best.tile_id, each.loss) for each in review.moves] == [(18, 1), (18, 0)]
     assert review.chances.tolist() == [[1, 0], [0, 1], [0, 1]]
     assert re.search(r"Player 0 +1 +5@1,0 +18@\S+ +100% +blunder\n", str(review))
+    assert "Played: Player 0 5@1,0; Player 1 18@2,0\n      Better: Player 0 18@" in str(review)
     assert review.accuracy == pytest.approx((0, 100), abs=0.01)
 
 
@@ -117,7 +118,7 @@ def test_a_solo_move_that_keeps_the_score_loses_nothing():
 
 
 @pytest.mark.rust
-def test_a_turned_move_has_the_same_verdict():
+def test_a_rotated_move_has_the_same_verdict():
     found = set()
     for cell in "1,0", "0,-1", "-1,0", "0,1":
         game = nl.Game(1, seed=4)
@@ -130,7 +131,7 @@ def test_a_turned_move_has_the_same_verdict():
 
 
 @pytest.mark.rust
-def test_accuracy_tells_the_better_player_and_needs_a_choice():
+def test_accuracy_favors_the_better_player_and_needs_a_choice():
     game = nl.Game(seed=1)
     game.play_out(["level-1", "level-9"], seed=0)
     weak, strong = reviewed(game).accuracy
@@ -157,7 +158,7 @@ def test_a_resigned_game_is_judged_as_an_unfinished_one():
 
 
 @pytest.mark.rust
-def test_progress_is_told_of_every_position():
+def test_progress_is_reported_for_every_position():
     calls, search = [], nl.bots.Search(iterations=1)
     nl.review(sample(2, 3), search=search, progress=lambda *counts: calls.append(counts))
     assert calls[-4:] == [(1, 4), (2, 4), (3, 4), (4, 4)]
@@ -175,7 +176,7 @@ def test_stop_cancels_it():
 
 
 @pytest.mark.rust
-def test_of_those_who_wait_the_one_about_to_win_has_the_chance():
+def test_a_waiting_player_who_is_about_to_win_gets_the_whole_chance():
     """Player 0 cannot keep a blue tile from player 1, who moves next and wins with it."""
     displays = [{(0, 0): DECK[id]} for id in (63, 14, 32)]
     position = nl.Position(displays, wheel(18, 19, 20, 21), 0, turn_order=[0, 1, 2], discs=1)
@@ -205,7 +206,7 @@ def test_no_verdict_knows_a_later_draw(players):
 
 @pytest.mark.rust
 @pytest.mark.parametrize("players", [1, 2])
-def test_nor_does_the_way_to_a_position_count(players):
+def test_a_verdict_does_not_depend_on_earlier_moves(players):
     game = sample(players, 15)
     whole, position = reviewed(game), nl.Position.from_code(game.positions()[-2].to_code())
     resumed = nl.Game.from_position(position, seed=5)
@@ -279,7 +280,7 @@ def test_no_form_says_that_a_move_or_a_draw_is_worth_0_percent(backend):
 
 
 @pytest.mark.rust
-def test_a_review_is_a_value_that_tells_nothing_of_the_pile():
+def test_a_review_is_a_value_that_does_not_reveal_the_pile():
     game = sample(3, 14)
     game.metadata = {"names": ["Ada", "Ben", "Cy"], "token": "secret"}
     review = reviewed(game)

@@ -27,7 +27,7 @@ def test_a_sample_opens_whole_and_fits_the_schema(backend, name):
         assert (fields["resigned"], review.moves[0].position.handicap) == (2, (4, 0, 1))
 
 
-def test_the_manuals_picture_is_that_of_the_sample():
+def test_the_manuals_picture_shows_the_sample():
     picture = (ROOT / "docs" / "review.svg").read_text(encoding="utf-8")
     assert picture == nl.Review.from_json(TEXT).to_svg() + "\n"
 
@@ -42,7 +42,7 @@ def test_it_keeps_the_fields_that_the_first_release_printed():
 
 
 @pytest.mark.rust
-def test_it_never_tells_the_pile():
+def test_it_never_reveals_the_pile():
     game, search = played(nl.Game(seed=3), 14), nl.bots.Search(iterations=20)
     texts = {nl.review(g, search=search, seed=0).to_json() for g in (game, game.determinize(1))}
     [fields] = map(json.loads, texts)

@@ -117,7 +117,7 @@ def test_an_estimate_never_looks_certain(value, shown):
 
 
 @pytest.mark.parametrize("seats", [["human"], ["human", "random", "human"]])
-def test_every_move_is_told_in_the_librarys_words(play, seats):
+def test_every_move_is_announced_with_the_players_name(play, seats):
     words = " ".join("".join(play([*seats, "--seed", 7], lambda screen: 1)).split())
     game = nl.Game.load("game.json")
     names = ["Human"] if len(seats) == 1 else ["Human 1", "random", "Human 2"]
@@ -146,7 +146,7 @@ def test_several_people_cannot_take_back_a_draw(play, tiles_left, move):
     assert nl.Game.load("game.json").to_json().startswith(game.to_json()[:-1])
 
 
-def test_nor_the_draw_of_a_bots_reply(play):
+def test_several_people_cannot_take_back_a_bots_draw(play):
     nl.Deck(nl.Tile(id, 0, 1, []) for id in range(1, 30)).save("deck")
     game = nl.Game(3, seed=0, deck=nl.Deck.load("deck"))
     while not game.last_event or not game.last_event.drawn:
@@ -157,7 +157,7 @@ def test_nor_the_draw_of_a_bots_reply(play):
     assert "cannot be taken back" in play([*seats, "--resume", "game.json"], ["undo"])[1]
 
 
-def test_one_person_can_and_learns_nothing_of_the_pile(play):
+def test_one_person_can_take_back_a_draw_without_learning_the_pile(play):
     game = before_a_draw(2)
     seats = ["human" if seat == game.current_player else "greedy" for seat in range(2)]
     screens = play([*seats, "--resume", "game.json", "--names", "A", "B"], ["refill", "undo"] * 2)
@@ -220,7 +220,7 @@ def test_solo_cannot_be_resigned(play):
     assert "Sorry: a solo game cannot be resigned" in play(["human"], ["resign"])[1]
 
 
-def test_a_tie_break_is_told(play):
+def test_a_tie_break_is_announced(play):
     nl.Deck([nl.Tile(1, 0, 3, []), nl.Tile(2, 0, 3, [])]).save("deck")
     end = play(["human", "human", "--deck", "deck", "--names", "Ada", "Ben"], lambda screen: 1)[-1]
     assert "tied on discs" in end

@@ -85,7 +85,7 @@ def test_typos_hints_undo_and_saving(start, tmp_path, backend):
 
 
 @pytest.mark.rust
-def test_a_hint_says_wins_only_of_a_proof(start, tmp_path):
+def test_a_hint_says_wins_only_when_proven(start, tmp_path):
     """Whoever puts tile 18 beside their first tile wins, unless the game needs more discs."""
     deck, slots = nl.STANDARD_DECK, wheel(18, 5, 24, 11)
     displays = [{(0, 0): deck[14]}, {(0, 0): deck[63], (1, 0): deck[19]}]
@@ -130,7 +130,7 @@ def test_resuming_keeps_the_names_and_what_else_the_file_holds(tmp_path):
     assert saved["app"] == [1]
 
 
-def test_a_save_that_fails_is_told_until_one_works(start, tmp_path):
+def test_a_save_that_fails_is_reported_until_one_works(start, tmp_path):
     child = start("play", "human", "greedy", "--save", "game.json")
     child.expect(PROMPT)
     (tmp_path / "game.json").chmod(0o444)

@@ -19,7 +19,7 @@ sources = pytest.mark.parametrize("source", ["game.json", "position.json", CODE]
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    """Runs the command in this process. Gives what it printed, or its error."""
+    """Run the command in this process, and return its output or its error."""
     monkeypatch.chdir(tmp_path)
     GAME.save("game.json")
     (tmp_path / "position.json").write_text(GAME.position().to_json())
@@ -83,7 +83,7 @@ def test_a_game_from_a_position_gets_a_file_of_its_own(run, tmp_path, monkeypatc
 
 
 @sources
-def test_web_gets_what_it_is_to_open(run, monkeypatch, source):
+def test_web_is_given_the_game_to_open(run, monkeypatch, source):
     given = {}
     monkeypatch.setattr("nova_luna._web.serve", lambda **settings: given.update(settings))
     run("web", source, "--games", "kept")
@@ -130,7 +130,7 @@ def test_a_damaged_game_is_not_mistaken_for_a_log(run, tmp_path):
         assert "--game" not in run("show", "game.json", status=2)
 
 
-def test_a_word_that_names_nothing(run):
+def test_an_argument_that_is_neither_a_file_nor_a_code(run):
     assert "is neither a file nor a valid code: the code is incomplete" in run(
         "show", CODE[:-1], status=2
     )

@@ -57,7 +57,7 @@ def test_a_name_cannot_forge_a_line():
     )
 
 
-def test_an_event_tells_the_tiles_that_were_dealt_and_starts_at_the_start():
+def test_an_event_lists_the_tiles_that_were_dealt_and_starts_at_the_start():
     start = nl.Position([{}, {}], wheel(4), 0)
     game = nl.Game.from_position(start)
     game.play("4@0,0", deal=[68, 2, *range(40, 49)])
@@ -83,9 +83,12 @@ def test_an_event_tells_the_tiles_that_were_dealt_and_starts_at_the_start():
         ((nl.END_PHASE, (), 0, 0), "Ben ends phase 1."),
     ],
 )
-def test_the_words_of_an_event(event, words):
+def test_describing_an_event(event, words):
     event = nl.Event(1, *event[:3], (DECK[1],) * event[3])
     assert event.describe(names=["Ada", "Ben"]) == words
+    parts = event.describe_parts()
+    placed = [event.move] if isinstance(event.move, nl.Place) else []
+    assert [part for part in parts if not isinstance(part, str)] == [1, *placed]
     assert event.describe() == words.replace("Ben", "Player 1")
     with pytest.raises(nl.SetupError, match="no entry for player 1"):
         event.describe(names=["Ada"])
@@ -93,7 +96,7 @@ def test_the_words_of_an_event(event, words):
         event.describe(names="AB")
 
 
-def test_the_words_of_tiles():
+def test_describing_tiles():
     assert nl.Task.parse("TBRY").describe() == "1 turquoise, 1 blue, 1 red and 1 yellow"
     assert DECK[52].describe() == "Yellow tile 52, cost 1, with no tasks"
     assert DECK[2].describe() == "Turquoise tile 2, cost 2, with 1 task: 4 turquoise"

@@ -11,6 +11,8 @@ from nova_luna._values.words import counted
 WIN = 6
 #: The weights of choosing first after a refill, and of moving twice in a row.
 FIRST_PICK, EXTRA_TURN = 0.7, 0.3
+#: The first pick counts for less if it is more moves away than this.
+HORIZON = 5
 #: What comes later in a line is less certain and harder to see, so its weight is scaled by this.
 LATER = 0.85
 
@@ -115,11 +117,12 @@ def first_pick(lines: Comparison) -> Iterator[Reason]:
     # A refill is sure to bring the first pick. After a placement, it depends on the replies.
     verb = "should get" if best.tile else "gets"
     pick = "the first pick of the new tiles"
+    weight = FIRST_PICK * min(1, HORIZON / len(best.events))
     if played.first_pick != lines.mover:
         rest = f" {verb} {pick}, which goes to ", played.first_pick, " in the other line"
-        yield Reason(FIRST_PICK, (lines.mover, *rest))
+        yield Reason(weight, (lines.mover, *rest))
     elif best.tile and not played.tile:
-        yield Reason(FIRST_PICK, (lines.mover, f" should still get {pick} after taking it"))
+        yield Reason(weight, (lines.mover, f" should still get {pick} after taking it"))
 
 
 def tile_or_refill(lines: Comparison) -> Iterator[Reason]:

@@ -113,7 +113,8 @@ class Dialogue:
                     case "table" | "t" | "":
                         self._show(self.cells)
                     case "hint" | "h":
-                        _say(*self._hints())
+                        for hint in self._hints():
+                            print(*lines.hang(hint, output.style().width), sep="\n")
                     case "save" | "s":
                         _say(f"Saved to {self.save(os.path.expanduser(argument.strip()))}.")
                     case "log" | "l":

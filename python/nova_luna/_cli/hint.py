@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
     for rating in ratings:
         distinct.setdefault((getattr(rating.move, "tile_id", None), rating.value), rating)
     for rating in list(distinct.values())[:top]:
-        print(*lines.wrap(advice(rating, position, names), style.width), sep="\n")
+        print(*lines.hang(advice(rating, position, names), style.width), sep="\n")
 
 
 def advice(rating: Rating, position: Position, names: Sequence[str]) -> str:
@@ -62,9 +62,6 @@ def advice(rating: Rating, position: Position, names: Sequence[str]) -> str:
         outlook = f"with a chance of about {prose.chance(rating.value)}"
     # Only the last move of a line can draw tiles, and the position after it is not needed.
     positions = itertools.accumulate(rating.line[:-1], Position.after, initial=position)
-    replies = list(zip(positions, rating.line, strict=True))[1:]
-    turns = []
-    for player, turn in itertools.groupby(replies, lambda reply: reply[0].current_player):
-        moves = " ".join(str(move) for _, move in turn)
-        turns.append(moves if position.num_players == 1 else f"{names[player]} {moves}")
-    return f"{rating.move}, {outlook}" + (f", then {'; '.join(turns)}" if turns else "")
+    replies = [(at.current_player, move) for at, move in zip(positions, rating.line, strict=True)]
+    line = text.variation(replies[1:], names)
+    return f"{rating.move}, {outlook}" + (f", then {line}" if line else "")

@@ -76,7 +76,7 @@ def _read(path: str, number: int | None) -> tuple[bytes, object]:
         return text, document.parse(text).member("format").value
     except FormatError:
         # A log has one JSON object on each line.
-        if re.match(rb"\s*\{.*\}\s*\n\s*\{", text):
+        if re.search(rb"\}\s*\n\{", text):
             raise FormatError("this is a log of several games; choose one with --game N") from None
         raise
 

@@ -33,6 +33,12 @@ def wrap(text: str, columns: int, label: str = "") -> list[str]:
     return flow(text.split(), columns, label=label)
 
 
+def hang(text: str, columns: int) -> list[str]:
+    """Wrap the text, and indent every line after the first."""
+    first, *rest = wrap(text, columns - 2)
+    return [first, *(f"  {line}" for line in rest)]
+
+
 def beside(blocks: Sequence[Sequence[str]]) -> list[str]:
     """Put blocks of lines side by side."""
     widths = [max(map(width, block)) + _GAP for block in blocks]

@@ -1,11 +1,13 @@
 """The table as text, with or without terminal colors. Everything except the names is ASCII."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from nova_luna._engine.protocol import Cell
 from nova_luna._render import lines
 from nova_luna._render.scene import Board, Scene
+from nova_luna._values.moves import Move
 from nova_luna._values.tiles import LETTERS, Tile
 from nova_luna._values.words import counted, player_name
 
@@ -49,6 +51,15 @@ def names(scene: Scene, style: Style) -> list[str]:
 def in_order(scene: Scene, style: Style, players: Sequence[int]) -> str:
     shown = names(scene, style)
     return ", ".join(shown[player] if scene.names else str(player) for player in players)
+
+
+def variation(moves: Iterable[tuple[int, Move]], names: Sequence[str]) -> str:
+    """A line of play, given each move with its player: "Ada 5@0,0 9@1,0; Ben refill"."""
+    turns = []
+    for player, turn in itertools.groupby(moves, lambda pair: pair[0]):
+        played = " ".join(str(move) for _, move in turn)
+        turns.append(f"{names[player]} {played}" if len(names) > 1 else played)
+    return "; ".join(turns)
 
 
 def table(scene: Scene, style: Style = PLAIN) -> str:

@@ -23,12 +23,14 @@ def review_svg(report: Report, narrow: bool = False) -> str:
     columns = 1 if narrow else 2
     width = columns * (CARD_WIDTH + GAP) - GAP
     chart = draw_chart(report, width)
-    title = f"{report.title}: {headline(report.scene, width / 17 - 17)}"
-    parts, top = [text(title, width / 2, 14, 17, LIGHT, font_weight=700)], 40
+    # Long names fit only if the outcome gets a line of its own in the narrow layout.
+    outcome = headline(report.scene, width / 17 - (7 if narrow else 17))
+    titles = [report.title, outcome] if narrow else [f"{report.title}: {outcome}"]
     if report.resigned is not None:
-        resignation = f"{report.name(report.resigned)} resigned"
-        parts.append(text(resignation, width / 2, 38, 15, MUTED))
-        title, top = f"{title} after {resignation}", 60
+        titles.append(f"{report.name(report.resigned)} resigned")
+    parts = [text(titles[0], width / 2, 14, 17, LIGHT, font_weight=700)]
+    parts += [text(line, width / 2, 38 + 20 * n, 15, MUTED) for n, line in enumerate(titles[1:])]
+    top = 20 + 20 * len(titles)
     parts.append(moved(chart.body, 0, top))
     for player in report.players:
         row, column = divmod(player, columns)
@@ -37,7 +39,7 @@ def review_svg(report: Report, narrow: bool = False) -> str:
         parts.append(moved(_draw_card(report, player), x, y))
     width, height = width + 2 * GAP, y + _CARD_HEIGHT + 2 * GAP
     body = box(0, 0, width, height, rx=18, fill=svg.NIGHT) + moved("".join(parts), GAP, GAP)
-    return svg.document(Picture(body, width, height), title)
+    return svg.document(Picture(body, width, height), ". ".join(titles))
 
 
 def draw_chart(report: Report, width: float) -> Picture:

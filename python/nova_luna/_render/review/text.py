@@ -25,7 +25,7 @@ def review_text(report: Report, seed: int, style: Style = PLAIN) -> str:
     blocks = [
         lines.wrap(title, _WIDTH),
         [rows.as_text([_TOTALS, *totals])],
-        *(list(_errors(report, player, names[player])) for player in report.players),
+        *(list(_errors(report, player, names)) for player in report.players),
         list(_charts(report, names)),
     ]
     if report.verdicts:
@@ -41,13 +41,16 @@ def _totals(report: Report, player: int) -> tuple[str, ...]:
     return report.grade(player), *counts, report.amount(report.luck(player), "+")
 
 
-def _errors(report: Report, player: int, name: str) -> Iterator[str]:
-    errors = report.errors(player)
+def _errors(report: Report, player: int, names: Sequence[str]) -> Iterator[str]:
+    errors, name = report.errors(player), names[player]
     yield f"Errors by {name}" if errors else f"{name}: {NO_ERROR}"
     for each in errors:
         loss = report.amount_in_words(each.loss)
         yield f"  Move {each.number}, {each.move}: {each.label}, loses {loss}"
         yield from lines.wrap(each.reason(), _WIDTH, " " * 4)
+        for label, events in ("Played", each.line), ("Better", each.best_line):
+            line = text.variation([(event.player, event.move) for event in events], names)
+            yield from lines.wrap(line, _WIDTH, f"      {label}: ")
 
 
 def _cells(report: Report, verdict: Verdict) -> tuple[str, ...]:
