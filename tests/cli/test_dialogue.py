@@ -217,7 +217,7 @@ def test_the_end_points_to_the_review(play):
 
 
 def test_solo_cannot_be_resigned(play):
-    assert "Sorry: a solo game cannot be resigned" in play(["human"], ["resign"])[1]
+    assert "Sorry: you cannot resign a solo game" in play(["human"], ["resign"])[1]
 
 
 def test_a_tie_break_is_announced(play):

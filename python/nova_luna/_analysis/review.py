@@ -169,7 +169,7 @@ class Review(Drawn):
 
     @property
     def chances(self) -> NDArray[np.float64]:
-        """The chances to win: a row for the start and for each move, and a column per player.
+        """The chances to win, with a row for the start and each move, and a column per player.
 
         Each row sums to 1. In solo, the only column is the expected score. The array is read-only.
 

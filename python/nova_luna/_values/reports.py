@@ -69,7 +69,7 @@ class Event:
     completed: tuple[tuple[int, int], ...]
     """The tasks that it completed, as sorted pairs of tile id and task index."""
     discs_placed: int
-    """The number of discs placed: one per completed task, as long as the player had any left."""
+    """The number of discs placed, which is one per completed task while the player has any."""
     drawn: tuple[Tile, ...]
     """The tiles drawn from the pile onto the wheel, in order."""
 
@@ -165,7 +165,7 @@ class TaskStatus:
     completed: bool
     """Whether nothing is missing."""
     blocked: bool
-    """Whether the task can no longer be completed: it needs more of some color, and no free cell
+    """Whether the task can no longer be completed. It needs more of some color, but no free cell
     touches the tile or a chain of that color next to the tile."""
 
     def __reduce__(self) -> Recipe:
