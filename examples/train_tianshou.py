@@ -21,7 +21,8 @@ def make_env() -> gymnasium.Env[Any, Any]:
 
 
 envs = DummyVectorEnv([make_env] * 4)
-observations, actions = envs.observation_space[0]["obs"], envs.action_space[0]
+# Tianshou reports the spaces of the unwrapped env, so these do not include the mask.
+observations, actions = envs.observation_space[0], envs.action_space[0]
 model = Net(state_shape=observations.shape, action_shape=actions.n, hidden_sizes=[128])
 policy = DiscreteQLearningPolicy(model=model, action_space=actions, eps_training=0.1)
 dqn = DQN(policy=policy, optim=AdamOptimizerFactory(lr=1e-3), target_update_freq=100)
