@@ -51,7 +51,11 @@ def lines():
         # An enum's signature is Python's own, and changes with its version.
         if inspect.isroutine(value) or (is_made_by_users and not issubclass(value, enum.Enum)):
             yield from parameters(path, value)
-        if inspect.isclass(value) and "__call__" in vars(value):
+        if (
+            inspect.isclass(value)
+            and inspect.isfunction(inspect.getattr_static(value, "__call__", None))
+            and not issubclass(value, enum.Enum)
+        ):
             yield from parameters(f"{path}.__call__", value.__call__)
     yield from parameters("NovaLuna-v0", NovaLunaEnv)
     [commands] = [a for a in make_parser()._actions if isinstance(a, argparse._SubParsersAction)]

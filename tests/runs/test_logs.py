@@ -196,6 +196,7 @@ def test_the_log_of_another_match_is_refused_and_left_alone(log, bots, change, w
         lambda whole: nl.Game().to_json().encode(),
         lambda whole: re.sub(rb'"match":{"version":\d', b'"match":{"version":3', whole),
         lambda whole: whole.replace(b'"deal":0', b'"deal":1'),
+        lambda whole: whole.replace(b"\n", b"\r"),
         lambda whole: whole[:50] + bytes(50) + whole,
         lambda whole: whole.decode().encode("utf-16"),
     ],

@@ -97,8 +97,9 @@ class LogFile:
 
 
 def _is_cut(line: bytes) -> bool:
+    """Whether this is the start of a game, but does not hold a whole one."""
     try:
-        json.loads(line)
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
     except (ValueError, RecursionError):
         return line.startswith(_START) or _START.startswith(line)
     return False

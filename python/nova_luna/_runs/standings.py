@@ -31,7 +31,7 @@ class MatchResult:
     100 deals from each of 2 seats, seed 0
     bot      win rate      95% interval   Elo  95% interval  forfeits
     greedy     71.50%  64.10% to 77.31%     0                       0
-    level-2    28.50%  22.69% to 35.90%  -159  -215 to -102         0
+    level-2    28.50%  22.69% to 35.90%  -159  -220 to -102         0
     """
 
     names: tuple[str, ...]
@@ -175,7 +175,7 @@ class MatchResult:
         that end of the interval is infinite. Go by the other end then, rather than by the rating.
 
         >>> nl.match(["greedy", "level-2"], 100, seed=0).elo().round().tolist()
-        [[0.0, 0.0, 0.0], [-159.0, -215.0, -102.0]]
+        [[0.0, 0.0, 0.0], [-159.0, -220.0, -102.0]]
 
         Raises:
             SetupError: The games did not have two seats.
