@@ -1,4 +1,4 @@
-"""What several test modules share."""
+"""Helpers that several test modules share."""
 
 import html
 import json
@@ -34,7 +34,7 @@ def visible(view):
 
 
 def played(game, moves=1000, bot=nl.bots.Random(), seed=0):  # noqa: B008
-    """The game, after a bot has made so many moves in it, or all that are left."""
+    """Return the game after a bot has made this many moves, or has finished it."""
     rng = random.Random(seed)
     for _ in range(moves):
         if not game.is_over:

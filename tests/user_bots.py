@@ -45,7 +45,7 @@ def exhausted(game, rng):
 
 
 def bad_json(game, rng):
-    """Its error pickles without its notes."""
+    """Raises an error that loses its notes when it is pickled."""
     return json.loads("{")
 
 

@@ -57,7 +57,7 @@ def test_forced_wins_are_found_and_proven():
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
-        # The tree search thinks that the first is won and the second lost, and is wrong twice.
+        # The tree search wrongly takes the first position for a win and the second for a loss.
         ("1YltsW0pA18ZZRElh2twhZC8mrutS6oQFglS9irkJ-eCpm6yhtq6mmWAtIZRhCAggfCsErQ", 0, 0.25),
         ("1YltsW0pSEfeJWJRFelqKcsKSfkpiti8ASZDVAngvwMKNtLdI1kDfLG5U6mhAVUOqQA4rZ_s", 1, 1),
     ],

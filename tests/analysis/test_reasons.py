@@ -100,7 +100,7 @@ def test_names_default_to_the_games_names():
 
 
 class Line:
-    """A line, replayed over another pile than the library uses, and counted by flood fill."""
+    """A line replayed with a different pile from the library's, and counted by flood fill."""
 
     def __init__(self, position, moves):
         self.mover, self.end = position.current_player, nl.Game.from_position(position, seed=99)
@@ -122,7 +122,7 @@ class Line:
         self.now = self.discs.get(self.tile, 0)
 
     def tasks(self, tile):
-        """What each task of a tile misses after the first move, and whether it is blocked."""
+        """What each task of a tile still needs after the first move, and whether it is blocked."""
         return [(row[3], row[5]) for row in naive.tasks(self.cells) if row[0] == tile]
 
     def most(self, tile):

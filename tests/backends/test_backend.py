@@ -21,7 +21,7 @@ HOW_TO_BUILD = (
 
 def copy_of_the_twin(folder):
     compiled = shutil.ignore_patterns("_native*", "__pycache__")
-    # The default way to copy calls a function that Wine lacks.
+    # `copytree` normally uses a system call that Wine does not have.
     return shutil.copytree(
         nl.__path__[0], folder / "nova_luna", ignore=compiled, copy_function=shutil.copyfile
     )

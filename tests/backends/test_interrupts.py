@@ -1,4 +1,4 @@
-"""Wherever Ctrl-C falls in a call, things are as before the call, or as after it."""
+"""A call that Ctrl-C interrupts either takes full effect or has none."""
 
 import contextlib
 import itertools
@@ -13,7 +13,7 @@ from helpers import played
 
 
 def interrupt(call, thing, after):
-    """Raises `KeyboardInterrupt` after so many lines. Returns whether the call got that far."""
+    """Raises `KeyboardInterrupt` after this many lines. Returns whether the call got that far."""
     lines = itertools.count()
 
     def trace(frame, event, argument):
@@ -40,7 +40,7 @@ def assert_whole(thing, call, state):
     done = thing.copy()
     call(done)
     allowed, seen = {state(thing), state(done)}, set()
-    # The early lines one by one, and then ever further apart.
+    # Try each of the early lines, and then take larger and larger steps.
     for after in (n + n**3 // 2000 for n in itertools.count()):
         copy = thing.copy()
         was_interrupted = interrupt(call, copy, after)

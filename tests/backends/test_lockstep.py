@@ -1,4 +1,4 @@
-"""A state machine that does everything to both backends at once, and compares all that shows."""
+"""A state machine that does everything to both backends at once, and compares the results."""
 
 import functools
 import pickle

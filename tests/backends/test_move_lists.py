@@ -1,4 +1,4 @@
-"""The extension's table of move objects: equal to the twin's, and exact with its references."""
+"""The extension's cached move objects equal the twin's, and their reference counts are right."""
 
 import gc
 import sys

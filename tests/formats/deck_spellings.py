@@ -12,7 +12,7 @@ HEADINGS = {
     "cost": ["cost", "Time", "time_cost", "Cost (1-99)"],
 }
 TITLES = ["My deck", '[v2] 7" tiles', "# id, color, cost", "sep=;"]
-#: Headings that mean nothing to the reader, and what stands under them.
+#: Headings that the deck reader ignores, with their values.
 EXTRAS = {"art": ["owl", "a, b; c"], "Printed?": ["Y", "N"], "Comment": ["", "two\nlines", "BB"]}
 
 

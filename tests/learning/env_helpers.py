@@ -1,4 +1,4 @@
-"""What the tests of the environments share."""
+"""Helpers for the tests of the environments."""
 
 import pytest
 

@@ -84,7 +84,7 @@ def test_the_deals_after_a_seed_never_change(seed, later, seats):
         deals(env, seed, None, None) == deals(pettingzoo_env(3), seed, None, None) == [seed, *later]
     )
     env.reset(seed=seed)
-    env.np_random.random()  # As a wrapper might.
+    env.np_random.random()  # A wrapper might do this.
     assert deals(env, None, None) == later
     assert [env.reset(seed=each)[0][1] for each in (seed, None, None)] == seats
 

@@ -150,7 +150,7 @@ def test_a_stored_env_continues(backend):
     env.reset(seed=7)
     for _ in range(4):
         env.step(env.action_masks().argmax())
-    # Its observations stay int8, also when it is stored again.
+    # Its observations stay int8, even after it is pickled again.
     old, env = (
         pickle.loads(pickle.dumps(found["gymnasium"])),
         wrappers.DtypeObservation(env, np.int8),

@@ -27,7 +27,7 @@ def make(size=4, **options):
 
 
 class Pair:
-    """Drives both vector envs alike, and compares all that they return."""
+    """Makes the same calls on both vector envs, and compares everything that they return."""
 
     def __init__(self, mode, **options):
         self.native = make(autoreset_mode=mode, **options)
@@ -93,7 +93,7 @@ def test_it_agrees_on_a_limit_of_steps(mode):
 @each_mode
 @pytest.mark.parametrize("seat", [None, 0, 1])
 def test_it_agrees_on_starts_from_positions(backend, mode, seat):
-    """Both positions have other discs and handicaps than the deals that follow them."""
+    """The discs and handicaps of both positions differ from those of the later deals."""
     pair = Pair(mode, seat=seat, discs=4, handicap=None if seat == 0 else [2, 0])
     early = played(nl.Game(seed=2, discs=3, handicap=[0, 1]), 3).position()
     late, _ = before_the_winning_move()

@@ -72,6 +72,6 @@ def test_a_long_name_stays_in_its_room(paint, letter):
 
 
 def test_the_common_fonts_are_named():
-    """resvg draws no text on a machine that has none of those named."""
+    """resvg draws no text unless one of the listed fonts is installed."""
     for font in "Arial", "Helvetica", "DejaVu Sans", "Liberation Sans", "Noto Sans":
         assert font in DECK[1].to_svg()

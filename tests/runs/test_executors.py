@@ -204,7 +204,7 @@ def test_ctrl_c_in_a_terminal_stops_the_queued_jobs_of_a_process_pool():
 
 
 def test_a_pool_of_interpreters_is_refused():
-    # Before Python 3.14, a class stands in for it.
+    # Before Python 3.14 this executor does not exist, so use a fake one.
     stand_in = type("InterpreterPoolExecutor", (ThreadPoolExecutor,), {})
     kind = getattr(concurrent.futures, "InterpreterPoolExecutor", stand_in)
     with kind(1) as pool, pytest.raises(nl.SetupError, match="use a ProcessPoolExecutor"):

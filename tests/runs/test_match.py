@@ -25,7 +25,7 @@ def test_each_bot_plays_each_deal_from_each_seat(backend):
 
 
 def test_the_interval_respects_the_pairing():
-    # A bot against itself splits every deal, which tells far more than 400 separate games would.
+    # A bot against itself splits every deal, which says far more than 400 separate games would.
     (low, high), _ = nl.match(["random", "random"], 200, seed=0).intervals()
     assert 0.48 < low < 0.5 < high < 0.52
 

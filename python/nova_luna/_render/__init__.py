@@ -1,1 +1,1 @@
-"""Text, SVG and HTML. These are functions of plain data, which never holds the pile."""
+"""Text, SVG and HTML. Everything here is drawn from plain data that never includes the pile."""

@@ -1,1 +1,1 @@
-"""Whole games by the million: runs, their results, and matches between bots."""
+"""Playing many whole games: simulations, matches between bots, and their results."""

@@ -48,7 +48,7 @@ class Director(ExitStack):
         self._outcomes = np.full((tables, self._deals * self._seats), outcomes.NOT_PLAYED, np.int16)
         #: For each deal, how many of its games came from the log.
         self._reused = np.zeros(self._deals, np.int16)
-        #: For each entrant that forfeited, the game number, the table and the reason of its first.
+        #: For each entrant that forfeited, the game number, table and reason of its first forfeit.
         self._first_forfeits: dict[int, tuple[int, int, str]] = {}
         self._log: LogFile | None = None
 

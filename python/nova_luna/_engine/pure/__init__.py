@@ -1,6 +1,6 @@
-"""The pure-Python twin of the Rust core. Each module mirrors the Rust file of its name.
+"""The pure-Python twin of the Rust core. Each module mirrors the Rust file of the same name.
 
-`engine` and `columns` mirror the bindings: they put the rules on the protocol.
+`engine` and `columns` mirror the bindings: they implement the protocol with those rules.
 """
 
 from nova_luna._engine.pure.batch import Batch
