@@ -19,7 +19,7 @@ from nova_luna._values.moves import END_PHASE, REFILL, Move, Place, SpecialMove,
 from nova_luna._values.reports import Ending, Event, Rating, TaskStatus
 from nova_luna._values.tiles import Color, Task, Tile
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "BACKEND",
