@@ -59,7 +59,7 @@ def test_the_twin_stands_in_for_a_missing_extension():
 )
 def test_asking_for_a_missing_extension_is_an_error(statement, variable):
     last = python(WITHOUT + statement, NOVA_LUNA_BACKEND=variable).stderr.splitlines()[-1]
-    assert last.startswith("nova_luna.BackendError: the Rust extension is needed")
+    assert last.startswith("nova_luna.BackendError: this needs the Rust extension")
     assert "Only the Python twin is installed" in last
     assert HOW_TO_BUILD in last
 
@@ -69,7 +69,7 @@ def test_a_broken_extension_is_an_error_that_names_both_ways_out(tmp_path):
     (package / f"_native{EXTENSION_SUFFIXES[0]}").write_bytes(b"not a library")
     code = f"import nova_luna as nl; {SHOW}"
     last = python(code, PYTHONPATH=str(tmp_path), NOVA_LUNA_BACKEND="").stderr.splitlines()[-1]
-    assert last.startswith("nova_luna.BackendError: the Rust extension is needed")
+    assert last.startswith("nova_luna.BackendError: this needs the Rust extension")
     assert "NOVA_LUNA_BACKEND=python" in last
     assert HOW_TO_BUILD in last
     chosen = python(code, PYTHONPATH=str(tmp_path), NOVA_LUNA_BACKEND="python")
@@ -97,7 +97,7 @@ def test_a_zip_file_runs_the_twin_and_says_so(tmp_path):
     lines = python(code, PYTHONPATH=archive, NOVA_LUNA_BACKEND="").stdout.splitlines()
     assert lines[0].startswith(archive)
     assert lines[0].lower().endswith("<!doctype html>")
-    assert lines[-1].startswith("Only the Python twin runs from a zip file")
+    assert lines[-1].startswith("Only the Python twin can run from a zip file")
 
 
 def test_a_game_needs_neither_numpy_nor_an_extra():

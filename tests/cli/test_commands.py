@@ -177,7 +177,7 @@ def test_the_page_is_self_contained_and_keeps_a_name_as_text(tmp_path):
         ("simulate --players 5", "--players must be from 1 to 4"),
         ("simulate --seed -1", "seed must be from 0"),
         ("simulate --bots clever", "unknown bot 'clever'; choose from"),
-        ("match level-1 level-11", "must be from 1 to 10"),
+        ("match level-1 level-11", "unknown bot 'level-11'"),
         ("simulate --bots nowhere:bot", "cannot load bot 'nowhere:bot'"),
         ("simulate --bots os:nothing", "no function or class"),
         ("simulate --bots os:sep", "os:sep"),

@@ -94,7 +94,7 @@ def test_a_playout_of_a_new_game_is_the_game_of_a_run(bots):
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
-        ({"bot": "clever"}, nl.SetupError, "is no bot"),
+        ({"bot": "clever"}, nl.SetupError, "unknown bot"),
         ({"bot": ["random"]}, nl.SetupError, "each of the 2 seats"),
         ({"bot": nl.bots.Greedy}, TypeError, "not a class"),
         ({"seed": -1}, nl.SetupError, "seed must be"),
