@@ -1,4 +1,4 @@
-"""How far the chances that the search gives are from how often it then wins."""
+"""Compare the search's win probabilities with how often it goes on to win."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ RESAMPLES = 200
 
 
 def tally(players: int, seed: int) -> NDArray[np.float64]:
-    """One game of self-play. By quarter and bin: the positions, and their values less results."""
+    """One game of self-play. By quarter and bin: the positions, and their summed errors."""
     game, rng = nl.Game(players, seed=seed), random.Random(seed)
     search, forecasts = nl.bots.Search(iterations=ITERATIONS), []
     while not game.is_over:

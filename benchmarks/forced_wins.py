@@ -1,4 +1,4 @@
-"""How the default budget fares on forced wins that no tuning has seen."""
+"""Test the default budget on forced wins that were not used for tuning."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from nova_luna.bots import Search
 #: The budgets that play the games, and that prove the wins.
 PLAYER = Search(iterations=20)
 JUDGE = Search(iterations=200_000)
-#: How many moves before the end of a game a win is looked for.
+#: Positions are taken this many moves before the end of a game.
 MOVES_LEFT = range(3, 8)
 
 
@@ -26,7 +26,7 @@ def trial(seed: int) -> tuple[bool, bool] | None:
 
 
 def tally(games: int, seed: int, workers: int) -> tuple[int, int, int]:
-    """The forced wins in so many games, and how many of them are won and proven."""
+    """The number of forced wins in these games, and how many are found and proven."""
     seeds = random.Random(seed).sample(range(2**62), games)
     with ThreadPoolExecutor(workers) as executor:
         trials = [outcome for outcome in executor.map(trial, seeds) if outcome]

@@ -1,4 +1,4 @@
-"""Measure what discs of a handicap are worth between levels, and print a Markdown table."""
+"""Measure how a handicap changes the win rate between levels, and print a Markdown table."""
 
 import argparse
 

@@ -10,9 +10,9 @@ from revision import bot_of
 
 import nova_luna as nl
 
-#: The seed of the deals. No tuning of the levels may use it.
+#: The seed of the deals. Do not use it to tune the levels.
 SEED = 1_618_033
-#: The lowest and the highest win rate of a step that is neither too small nor too large.
+#: Each level's win rate against the one below should be in this range.
 TARGET = 0.62, 0.88
 BOTS = ["random", *(f"level-{level}" for level in range(1, 11))]
 LABELS = ["Random", "1", "2", "3, Greedy", "4", "5", "6", "7", "8", "9", "10, Search()"]
@@ -28,7 +28,7 @@ def microseconds(bot: str) -> float:
 
 
 def draw(times: list[float], rates: list[float], path: Path) -> None:
-    """Adds the steps up to ratings, with `Greedy` at 0."""
+    """Plot each level's Elo rating, with `Greedy` at 0, against its time per move."""
     import matplotlib.pyplot as plt
 
     sums = [0.0, *accumulate(400 * math.log10(rate / (1 - rate)) for rate in rates)]
@@ -40,7 +40,7 @@ def draw(times: list[float], rates: list[float], path: Path) -> None:
         plot.annotate(label, (point[0], point[1]), (7, -8), textcoords="offset points")
     plot.set_xticks([0.1, 1, 10, 100, 1e3, 1e4, 1e5])
     plot.set_xticklabels(["100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms"])
-    plot.set(xlabel="time for a move", ylabel="Elo rating, with Greedy at 0", xlim=(0.04, 4e5))
+    plot.set(xlabel="time per move", ylabel="Elo rating, with Greedy at 0", xlim=(0.04, 4e5))
     plot.minorticks_off()
     plot.grid(alpha=0.25)
     plot.spines[["top", "right"]].set_visible(False)
@@ -50,13 +50,15 @@ def draw(times: list[float], rates: list[float], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=1000, help="each is played from both seats")
-    parser.add_argument("--slow-deals", type=int, default=100, help="the same for level 10")
+    parser.add_argument(
+        "--slow-deals", type=int, default=100, help="the number of deals for level 10"
+    )
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--chart", type=Path, help="where to draw strength against time")
     parser.add_argument("--revision", help="also match level 8 against that of a git revision")
     options = parser.parse_args()
 
-    print("| Level | Time for a move | Wins against the one below | 95% interval | Games |")
+    print("| Level | Time per move | Wins against the one below | 95% interval | Games |")
     print("| --- | --- | --- | --- | --- |")
     times, rates = [microseconds(bot) for bot in BOTS], []
     for level in range(1, 11):

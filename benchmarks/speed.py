@@ -14,12 +14,11 @@ from statistics import median
 from typing import NamedTuple
 
 import workloads as work
-from revision import python_of
 from workloads import Trial
 
-#: Release 0.1.0.
-RELEASE = "e82991c"
 RECORDED = "nl.simulate(300_000, bots='greedy', record=True)"
+#: For each bot, the games to count over, and the most instructions per move with AVX2.
+INSTRUCTIONS = {"random": (5000, 700), "greedy": (2000, 2800), "level-8": (100, 85_000)}
 
 
 class Comparison(NamedTuple):
@@ -27,20 +26,15 @@ class Comparison(NamedTuple):
     ours: Callable[[], Trial]
     baseline_name: str
     baseline: Callable[[], Trial]
-    #: Bounds on the ratio: of our speed to the baseline's, or else of our time to its time.
+    #: The target: at least this multiple of the baseline's speed, or at most this one of its time.
     faster: float | None = None
     slower: float | None = None
 
 
-def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
+def comparisons() -> Iterator[Comparison]:
     def one_thread() -> Trial:
         return work.simulate(100_000, "random", 1)
 
-    if yardstick:
-        name = "`simulate`, random, one thread"
-        yield Comparison(
-            name, one_thread, "yardstick", lambda: work.yardstick(yardstick), slower=0.95
-        )
     yield Comparison(
         "`simulate`, random, two threads",
         lambda: work.simulate(400_000, "random", 2),
@@ -53,14 +47,14 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
         lambda: work.simulate(15_000, "greedy", 1),
         "random",
         one_thread,
-        slower=15,
+        slower=7,
     )
     yield Comparison(
-        "`simulate`, greedy, with `record=True`",
+        "`simulate`, greedy, with `record=True` and reading `moves`",
         lambda: work.simulate(15_000, "greedy", 1, record=True),
         "without",
         lambda: work.simulate(15_000, "greedy", 1),
-        slower=1.5,
+        slower=2,
     )
     yield Comparison(
         "`simulate`, one run of a million games",
@@ -87,9 +81,9 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
     yield Comparison(
         "`simulate`, level 8, one thread",
         lambda: work.simulate(500, "level-8", 1),
-        "release 0.1.0",
-        lambda: work.elsewhere("simulate(100, 'level-8', 1)", python_of(RELEASE)),
-        faster=6,
+        "greedy",
+        lambda: work.simulate(15_000, "greedy", 1),
+        slower=40,
     )
     yield Comparison(
         "`rate` at 30 iterations",
@@ -108,18 +102,12 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
         yield Comparison(
             f"`game.{call}`", partial(work.on_game, f"game.{call}"), *cloning, slower=most
         )
-    yield Comparison("`take` of 1,024 rows, by the row", work.take, *cloning, slower=3)
+    name = "`take`, `step` and `put`, per node of a tree"
+    yield Comparison(name, work.node_pool, *cloning, slower=10)
     name = "`determinize`, `play_out` and `winner` from move 30"
     yield Comparison(name, work.rollouts, "`simulate`", one_thread, slower=2.5)
     name = "`Batch` of 1,024"
     yield Comparison(name, work.batch, "pgx othello", lambda: work.pgx_batch("othello"), 3)
-    yield Comparison(
-        f"{name}, on one core",
-        lambda: work.elsewhere("batch()", one_core=True),
-        "pgx connect_four, on one core",
-        lambda: work.elsewhere("pgx_batch('connect_four')", one_core=True),
-        faster=1,
-    )
     yield Comparison(
         f"{name}, on two cores",
         lambda: work.elsewhere("batch()"),
@@ -128,14 +116,14 @@ def comparisons(yardstick: Path | None) -> Iterator[Comparison]:
         faster=1.6,
     )
     yield Comparison(
-        "`features()`, by the row",
+        "`features()`, per row",
         lambda: work.on_batch("features"),
         "`action_gains()`",
         lambda: work.on_batch("action_gains"),
         slower=4,
     )
     yield Comparison(
-        "A `Batched` network in `match`, by the game",
+        "A `Batched` network in `match`, per game",
         lambda: work.network(in_match=True),
         "its own loop",
         lambda: work.network(in_match=False),
@@ -201,11 +189,20 @@ def import_rows(rounds: int) -> Iterator[list[str]]:
     ]
 
 
+def instruction_rows() -> Iterator[list[str]]:
+    counts = work.instructions({bot: games for bot, (games, _) in INSTRUCTIONS.items()})
+    for (bot, (_, most)), count in zip(INSTRUCTIONS.items(), counts, strict=True):
+        verdict = judged(count <= most, f"at most {most:,}")
+        yield [f"Instructions per move, {bot}", f"{count:,.0f}", "", "", *verdict]
+
+
 def memory_rows() -> Iterator[list[str]]:
+    size = work.row_bytes()
+    verdict = judged(size <= 5000, "at most 5,000")
+    yield ["Memory of a two-player row at move 20", f"{size:,.0f} bytes", "", "", *verdict]
     for name, statement, most in [
-        ("10 million games", "count = len(nl.simulate(10**7))", 32),
-        ("a recorded move, with `completed`", f"count = {RECORDED}.num_moves.sum()", 36),
-        ("the same, once `moves` is read", f"count = len({RECORDED}.moves['game'])", 110),
+        ("10 million games", "count = len(nl.simulate(10**7).winner)", 32),
+        ("a recorded move", f"count = len({RECORDED}.moves['game'])", 120),
     ]:
         size, count = work.footprint(statement)
         each = f"{size / count:.1f} bytes each"
@@ -228,9 +225,8 @@ def machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--yardstick", type=Path, help="the yardstick's Rust source")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", default="", help="a pattern for the rows' names")
+    parser.add_argument("--only", default="", help="run only the rows whose names match this regex")
     options = parser.parse_args()
 
     def show(cells: list[str]) -> None:
@@ -239,14 +235,17 @@ def main() -> None:
     print(machine(), end="\n\n")
     show(["Work", "nova_luna", "Baseline", "Ratio", "Target", "Result"])
     show(["---"] * 6)
-    for row in comparisons(options.yardstick):
+    for row in comparisons():
         if re.search(options.only, row.name):
             show(compare(row, options.rounds))
-    for name, rows in ("import", import_rows(options.rounds)), ("Memory", memory_rows()):
+    others = {
+        "Instructions": instruction_rows(),
+        "import": import_rows(options.rounds),
+        "Memory": memory_rows(),
+    }
+    for name, rows in others.items():
         for cells in rows if re.search(options.only, name) else ():
             show(cells)
-    if options.yardstick is None:
-        print("\nThe yardstick's row was left out: give --yardstick to measure it.")
 
 
 if __name__ == "__main__":

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 import calibration
 import forced_wins
-from revision import bot_of
+from revision import RELEASE, bot_of
 
 import nova_luna as nl
 from nova_luna.bots import Bot, Greedy, Random, Search
 
-#: The seed of the matches' deals. No fitting or tuning may use it, nor the solo seeds from 0 up.
+#: The seed of the matches' deals. Do not train or tune on it, or on the solo seeds from 0 up.
 SEED = 2_718_281
-#: The time for a solo game, and the part of what is left of it that each move gets.
+#: The time for a solo game, and the fraction of the remaining time that each move gets.
 SOLO_SECONDS, SOLO_SHARE = 1.0, 0.14
 TACTICS = Path(__file__).resolve().parent.parent / "tests" / "data" / "tactics.jsonl"
 
@@ -56,7 +56,7 @@ def against(revision: str, seconds: float, rivals: int, deals: int, workers: int
 
 
 def odd_deck() -> nl.Deck:
-    """The standard deck with its tasks dealt out anew, and random costs from 1 to 9."""
+    """The standard deck with its tasks shuffled among the tiles, and random costs from 1 to 9."""
     rng, tiles = random.Random(SEED), list(nl.STANDARD_DECK.values())
     return nl.Deck(
         nl.Tile(tile.id, tile.color, rng.randint(1, 9), donor.tasks)
@@ -78,7 +78,7 @@ def tactics(most: int, workers: int) -> list[Figure]:
 
 
 def fresh_tactics(games: int, workers: int) -> list[Figure]:
-    """The same for forced wins from games of self-play, which a far larger budget proves."""
+    """Like `tactics`, for wins in new games of self-play that a far larger budget proves."""
     count, won, proven = forced_wins.tally(games, SEED, workers)
     return [Figure("New forced wins, default budget", f"{won} found, {proven} proven", "", count)]
 
@@ -114,7 +114,7 @@ def solo_score(deals: int, workers: int) -> list[Figure]:
     ]
     return [
         mean_of("Solo, 1 s a game, mean score", scores),
-        mean_of("What the default budget expects of the deal, less that score", excess),
+        mean_of("The default budget's forecast at the start, minus that score", excess),
     ]
 
 
@@ -142,10 +142,10 @@ def rows(revision: str) -> dict[str, Row]:
 def main() -> None:
     names = list(rows(""))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--revision", default="e82991c", help="the git revision to play against")
+    parser.add_argument("--revision", default=RELEASE, help="the git revision to play against")
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
-    parser.add_argument("--workers", type=int, default=1, help="games at a time; one for each core")
+    parser.add_argument("--workers", type=int, default=1, help="games to play at a time")
     options = parser.parse_args()
     if not (0 < options.scale <= 1e6 and options.workers > 0):
         parser.error("--scale must be above 0 and at most a million, and --workers above 0")

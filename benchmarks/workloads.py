@@ -1,5 +1,6 @@
-"""The work that `speed.py` times. Each function sets up, and returns a `Trial` to run often."""
+"""The workloads that the benchmarks time. Each function returns a `Trial` to run repeatedly."""
 
+import os
 import random
 import re
 import subprocess
@@ -8,7 +9,6 @@ import tempfile
 import time
 import timeit
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -22,54 +22,50 @@ Trial = Callable[[], float]
 
 BATCH, BATCH_STEPS = 1024, 150
 
+#: `elsewhere` can switch this to CPU time, which a busy machine disturbs less.
+clock = time.perf_counter
+
 
 def timed(work: Callable[[], int]) -> Trial:
     """A trial of work that returns how many units it did."""
 
     def trial() -> float:
         random.seed(0)
-        started = time.perf_counter()
+        started = clock()
         units = work()
-        return (time.perf_counter() - started) / units
+        return (clock() - started) / units
 
     return trial
 
 
-def yardstick(source: Path) -> Trial:
-    """A stand-alone Rust program that plays random games with no checks and in no fixed order."""
-    folder = tempfile.TemporaryDirectory()
-    flags = ["-O", "-C", "panic=abort"]
-    subprocess.run(["rustc", *flags, source, "-o", Path(folder.name, "yardstick")], check=True)
-
-    def trial() -> float:
-        command = [
-            f"{folder.name}/yardstick",
-            str(files("nova_luna") / "_values/tiles.csv"),
-            "100000",
-        ]
-        printed = subprocess.check_output(command, text=True)
-        return float(re.findall(r"ns/move (\S+)", printed)[0]) * 1e-9
-
-    return trial
-
-
-def simulate(games: int, bot: str, workers: int, record: bool = False, runs: int = 1) -> Trial:
-    # Older revisions run this too, and know no `record`.
-    more: dict[str, Any] = {"record": True} if record else {}
-
+def simulate(
+    games: int, bot: str, workers: int | None, record: bool = False, runs: int = 1
+) -> Trial:
     def moves(first: int) -> int:
-        results = nl.simulate(games, bots=bot, seed=0, first=first, workers=workers, **more)
-        return int(results.num_moves.sum())
+        results = nl.simulate(games, bots=bot, seed=0, first=first, workers=workers, record=record)
+        return len(results.moves["game"]) if results.moves else int(results.num_moves.sum())
 
     return timed(lambda: sum(moves(run * games) for run in range(runs)))
 
 
-def searched(method: str) -> Trial:
-    """`rate` or `analyze`, with a small budget, in the positions of one game."""
-    game, ask = nl.Game(seed=0), getattr(nl.bots.Search(iterations=30), method)
-    game.play_out("greedy", seed=0)
-    positions = game.positions()[:-1] * 3
+def searched(method: str, iterations: int = 30, num_players: int = 2) -> Trial:
+    """`rate` or `analyze` in each position of one game."""
+    game, ask = nl.Game(num_players, seed=0), getattr(nl.bots.Search(iterations=iterations), method)
+    game.play_out("level-8", seed=0)
+    positions = game.positions()[:-1] * max(1, 100 // iterations)
     return timed(lambda: len([ask(position, random.Random(0)) for position in positions]))
+
+
+def review() -> Trial:
+    """A review of one game, per move."""
+    game, search = nl.Game(seed=0), nl.bots.Search(iterations=1000)
+    game.play_out("level-7", seed=0)
+
+    def work() -> int:
+        nl.review(game, search=search, seed=0)
+        return len(game.history)
+
+    return timed(work)
 
 
 def game_loop(games: int, backend: str) -> Trial:
@@ -118,7 +114,7 @@ def chess_loop() -> Trial:
 
 
 def _calls(statement: str, **names: object) -> Trial:
-    timer = timeit.Timer(statement, globals=names)
+    timer = timeit.Timer(statement, timer=clock, globals=names)
     return lambda: timer.timeit(100_000) / 100_000
 
 
@@ -151,9 +147,9 @@ def rollouts() -> Trial:
     game, seeds = _game_after(30), range(20_000)
 
     def rollout(seed: int) -> tuple[nl.Game, int | None]:
-        guess = game.determinize(seed)
-        guess.play_out(seed=seed)
-        return guess, guess.winner
+        sample = game.determinize(seed)
+        sample.play_out(seed=seed)
+        return sample, sample.winner
 
     moves = sum(len(rollout(seed)[0].history) - 30 for seed in seeds)
 
@@ -165,11 +161,28 @@ def rollouts() -> Trial:
     return timed(work)
 
 
-def take() -> Trial:
-    games, rows = nl.Batch(BATCH, seed=0), np.random.default_rng(0).integers(BATCH, size=BATCH)
-    for _ in range(34):
-        games.step(games.bot_actions("random"))
-    return timed(lambda: sum(len(games.take(rows)) for _ in range(50)))
+def greedy_batch(size: int, moves: int) -> nl.Batch:
+    games = nl.Batch(size, seed=0, workers=1)
+    for _ in range(moves):
+        games.step(games.bot_actions("greedy"))
+    return games
+
+
+def node_pool(trees: int = 256, nodes: int = 64) -> Trial:
+    """Grows search trees in a new batch with `take`, `step` and `put`, per node."""
+    roots, own, rng = greedy_batch(trees, 20), np.arange(trees), np.random.default_rng(0)
+    parents = [rng.integers(node, size=trees) * trees + own for node in range(1, nodes)]
+    actions = np.zeros(trees, np.int64)
+
+    def work() -> int:
+        pool = roots.take(np.tile(own, nodes))
+        for node, rows in enumerate(parents, 1):
+            leaves = pool.take(rows)
+            leaves.step(actions)
+            pool.put(node * trees + own, leaves)
+        return trees * len(parents)
+
+    return timed(work)
 
 
 def on_batch(method: str) -> Trial:
@@ -187,7 +200,7 @@ def on_batch(method: str) -> Trial:
 
 
 def network(in_match: bool) -> Trial:
-    """Games of a small network against `Greedy`, in `match` or in a loop of one's own."""
+    """Games of a small network against `Greedy`, in `match` or in a hand-written loop."""
     rng = np.random.default_rng(0)
     first = rng.normal(size=(len(nl.encoding.MOVE_FEATURES), 32)).astype(np.float32)
     second = rng.normal(size=32).astype(np.float32)
@@ -234,10 +247,10 @@ def _replay(record: Callable[[], Callable[[Any], Any]]) -> Trial:
 
     def trial() -> float:
         step = record()
-        started = time.perf_counter()
+        started = clock()
         for actions in recorded:
             step(actions)
-        return (time.perf_counter() - started) / (BATCH * BATCH_STEPS)
+        return (clock() - started) / (BATCH * BATCH_STEPS)
 
     return trial
 
@@ -288,11 +301,12 @@ def _random_actions(masks: Any, rng: np.random.Generator) -> Any:
 
 
 def pettingzoo_loop(name: str) -> Trial:
-    from pettingzoo.classic import connect_four_v3
+    if name == "connect_four":
+        from pettingzoo.classic.connect_four_v3 import env as make_env
+    else:
+        from nova_luna.envs import pettingzoo_env as make_env
 
-    from nova_luna.envs import pettingzoo_env
-
-    env = connect_four_v3.env() if name == "connect_four" else pettingzoo_env()
+    env = make_env()
 
     def work() -> int:
         steps = 0
@@ -324,18 +338,25 @@ def vector_env(mode: str, steps: int) -> Trial:
         for _ in range(steps):
             masks = env.call("action_masks") if mode == "sync" else env.action_masks()
             actions = _random_actions(masks, rng)
-            started = time.perf_counter()
+            started = clock()
             env.step(actions)
-            seconds += time.perf_counter() - started
+            seconds += clock() - started
         return seconds / (BATCH * steps)
 
     return trial
 
 
-def elsewhere(work: str, python: str | Path = sys.executable, one_core: bool = False) -> Trial:
-    """A trial of this module, such as `batch()`, in a process that ends with this one."""
-    pin = "os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})" if one_core else ""
-    lines = ["import os, sys", pin, "import workloads", f"trial = workloads.{work}"]
+def elsewhere(
+    work: str, python: str | Path = sys.executable, one_core: bool = False, cpu_time: bool = False
+) -> Trial:
+    """Run a workload of this module, such as `batch()`, in a process that ends with this one."""
+    lines = [
+        "import os, sys, time",
+        "os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})" if one_core else "",
+        "import workloads",
+        "workloads.clock = time.process_time" if cpu_time else "",
+        f"trial = workloads.{work}",
+    ]
     code = "\n".join([*lines, "for _ in sys.stdin: print(trial())"])
     pipe, here = subprocess.PIPE, Path(__file__).parent
     process = subprocess.Popen([python, "-uc", code], cwd=here, stdin=pipe, stdout=pipe, text=True)
@@ -359,9 +380,9 @@ def side_by_side(ours: Trial, theirs: Trial, rounds: int) -> tuple[float, float,
     return our_time, their_time, median(own / other for own, other in pairs)
 
 
-def in_new_process(code: str) -> list[float]:
+def in_new_process(code: str, python: str | Path = sys.executable) -> list[float]:
     """The numbers on the last line that some code prints."""
-    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    printed = subprocess.check_output([python, "-c", code], cwd=Path(__file__).parent, text=True)
     return [float(word) for word in printed.splitlines()[-1].split()]
 
 
@@ -370,12 +391,45 @@ def import_seconds() -> float:
     return in_new_process(code)[0]
 
 
-def footprint(statement: str) -> tuple[float, float]:
-    """The bytes that a statement adds at most in a new process, and the `count` that it sets."""
+def footprint(statement: str, python: str | Path = sys.executable) -> tuple[float, float]:
+    """How far a statement raises a new process's peak memory, and the `count` that it sets."""
     kilobytes, count = in_new_process(
-        "import re, nova_luna as nl, nova_luna._cli as cli\n"
+        "import re, nova_luna as nl, nova_luna._cli as cli, workloads\n"
         "peak = lambda: int(re.findall(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[0])\n"
         f"nl.simulate(1000); before, count = peak(), 1\n{statement}\n"
-        "print(peak() - before, count)"
+        "print(peak() - before, count)",
+        python,
     )
     return 1024 * kilobytes, count
+
+
+def row_bytes(python: str | Path = sys.executable) -> float:
+    """The memory of a two-player row of a batch at move 20."""
+    size, count = footprint("count = len(workloads.greedy_batch(50_000, 20))", python)
+    return size / count
+
+
+def instructions(games: dict[str, int]) -> list[float]:
+    """For each bot, the instructions per move in that many games, as counted by callgrind.
+
+    Unlike a time, the count barely depends on the machine or its load. It shows at once when a
+    loop is no longer vectorized.
+    """
+    code = (
+        "import os, nova_luna as nl\n"
+        f"for bot, games in {games}.items():\n"
+        "    nl.simulate(1, bots=bot, workers=1).num_moves\n"
+        "    os.getppid()\n"
+        "    moves = nl.simulate(games, bots=bot, seed=0, workers=1).num_moves.sum()\n"
+        "    os.getppid()\n"
+        "    print(moves)"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        # Callgrind starts a new file at each call of getppid, so every second file is one run.
+        options = ["-q", "--tool=callgrind", "--dump-before=getppid"]
+        line = ["valgrind", *options, f"--callgrind-out-file={folder}/out", sys.executable]
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        moves = subprocess.check_output([*line, "-c", code], env=environment, text=True).split()
+        dumps = [Path(folder, f"out.{2 * run + 2}").read_text() for run in range(len(games))]
+    totals = [int(re.findall(r"^totals: (\d+)", dump, re.MULTILINE)[0]) for dump in dumps]
+    return [total / int(count) for total, count in zip(totals, moves, strict=True)]

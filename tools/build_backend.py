@@ -1,9 +1,9 @@
-"""The PEP 517 backend. maturin builds the Rust core, and hatchling the twin alone and the sdist.
+"""The PEP 517 backend. maturin builds the Rust core, and hatchling builds the twin and the sdist.
 
-Run as a program, it prints which backend a build would give, and why.
+Run it as a script to see which backend a build would produce, and why.
 """
 
-# An older Python must get as far as pip's message that it is too old.
+# This file must load on an older Python too, so that pip can report that the version is too old.
 from __future__ import annotations
 
 import contextlib
@@ -35,7 +35,7 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in version.split(".")]
 
 
-def _lack_of_rust() -> str | None:
+def _rust_problem() -> str | None:
     for tool in "cargo", "rustc":
         program = shutil.which(os.environ.get(tool.upper()) or tool)
         if program is None:
@@ -44,7 +44,7 @@ def _lack_of_rust() -> str | None:
             answer = subprocess.run([program, "--version"], capture_output=True).stdout
         except OSError:
             answer = b""
-        # rustup's stand-in gives no version while it has no toolchain.
+        # rustup's proxy prints no version until a toolchain is installed.
         found = re.search(r"\d+\.\d+\.\d+", answer.decode(errors="replace"))
         if found is None:
             return f"{tool} does not run"
@@ -60,10 +60,10 @@ def choose() -> tuple[str, str]:
         sys.exit(f"NOVA_LUNA_BUILD must be 'rust' or 'python', not {forced!r}")
     if forced == "python":
         return "python", "NOVA_LUNA_BUILD asks for it"
-    lack = _lack_of_rust()
-    if lack is None:
+    problem = _rust_problem()
+    if problem is None:
         return "rust", "Rust is installed"
-    reason = f"{lack}, and the Rust core needs Rust {oldest_rust()} or newer (https://rustup.rs)"
+    reason = f"{problem}, and the Rust core needs Rust {oldest_rust()} or newer (https://rustup.rs)"
     if forced:
         sys.exit(f"NOVA_LUNA_BUILD is 'rust', but {reason}")
     return "python", reason
@@ -107,7 +107,7 @@ def build_editable(*arguments: Any, **named: Any) -> Any:
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> Any:
-    """It needs no Rust, and its README is the one for PyPI."""
+    """Build the sdist, with the README for PyPI. This does not need Rust."""
     import pypi_readme
 
     out = os.path.abspath(sdist_directory)
@@ -122,7 +122,7 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    """The optional hooks that give the metadata without a build, where the builder has them."""
+    """Forward the optional metadata hooks to the builder, if it has them."""
     if not name.startswith("prepare_metadata_for_build_"):
         raise AttributeError(name)
     return getattr(import_module(BUILDERS[choose()[0]]), name)

@@ -33,7 +33,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
         include:
-          # OpenSpiel 2 has no wheels for these, so they run the tests of the rules alone.
+          # OpenSpiel 2 has no wheels for these, so they only run the rules tests.
           - { os: macos-15-intel, rules-only: true }
           - { os: windows-11-arm, rules-only: true }
     runs-on: ${{ matrix.os }}

@@ -16,8 +16,9 @@ LAYERS = [
     ["bots", "features"],
     ["batch", "simulate"],
 ]
-#: Python has keyword arguments and one class for moves, and words its errors above the protocol.
-RUST_ONLY = {"builder", "error", "moves"}
+#: Python has keyword arguments, one class for moves and integers of any width. Its error messages
+#: are written above the engine.
+RUST_ONLY = {"builder", "error", "moves", "width"}
 
 
 def stems(folder, suffix):
@@ -31,7 +32,9 @@ def test_the_folders_of_the_rules_have_the_same_files():
 @pytest.mark.parametrize("name", sorted(stems(TWIN / "rules", ".py")))
 def test_each_function_of_the_twin_has_its_name_in_rust(name):
     twin = set(re.findall(r"def ([a-z]\w*)", (TWIN / f"rules/{name}.py").read_text()))
-    rust = set(re.findall(r"fn (\w+)", (CORE / f"rules/{name}.rs").read_text()))
+    # Rust computes the gains of all moves with SIMD, in its kernel.
+    files = CORE / f"rules/{name}.rs", CORE / "kernel/gains.rs"
+    rust = {found for file in files for found in re.findall(r"fn (\w+)", file.read_text())}
     assert twin
     assert twin - rust <= {"copy"}  # Rust derives that one.
 

@@ -96,18 +96,38 @@ def test_each_call_of_several_threads_plays_or_raises(backend, switch_interval, 
 def test_a_play_out_never_overwrites_what_happened_meanwhile(backend, change):
     game, expected = nl.Game(seed=1), nl.Game(seed=1)
 
-    def bot(guess, rng):
-        if not guess.history:
+    def bot(copy, rng):
+        if not copy.history:
             change(game)
-        return guess.legal_moves()[0]
+        return copy.legal_moves()[0]
 
-    with pytest.raises(nl.IllegalMoveError, match="another thread has changed the game"):
+    with pytest.raises(nl.IllegalMoveError, match="another thread changed the game during this call"):
         game.play_out(bot)
     change(expected)
     assert game.to_json() == expected.to_json()
 
 
-def test_threads_that_share_a_batch_take_turns(backend, switch_interval):
+def test_no_step_is_lost_when_threads_share_a_batch(backend, switch_interval):
+    size, start = 2000 if backend == "rust" else 20, threading.Barrier(4)
+    shared, alone = nl.Batch(size, seed=0), nl.Batch(size, seed=0)
+
+    def step(batch, times):
+        for _ in range(times):
+            batch.step([0] * size)
+
+    def work(_):
+        start.wait()
+        step(shared, 10)
+
+    switch_interval(1e-5)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(4)))
+    step(alone, 40)
+    assert len(shared.game(0).history) == 40
+    assert (shared.key() == alone.key()).all()
+
+
+def test_threads_can_put_two_batches_into_each_other(backend, switch_interval):
     size = 200 if backend == "rust" else 4
     batches = [nl.Batch(size, seed=0), nl.Batch(size, seed=0)]
 
@@ -129,7 +149,7 @@ def test_threads_that_share_a_batch_take_turns(backend, switch_interval):
 def test_a_heavy_call_of_a_batch_lets_other_threads_run(switch_interval):
     batch, rounds = nl.Batch(3000, workers=1, backend="rust"), 0
     worker = threading.Thread(target=lambda: [batch.bot_actions("greedy") for _ in range(100)])
-    switch_interval(100)  # Now only a release of the GIL lets this thread go on.
+    switch_interval(100)  # Now only a release of the GIL lets this thread continue.
     worker.start()
     while worker.is_alive():
         rounds += 1
@@ -139,7 +159,7 @@ def test_a_heavy_call_of_a_batch_lets_other_threads_run(switch_interval):
 
 @pytest.mark.rust
 @linux
-def test_a_batch_heeds_its_workers_and_the_cores_that_it_has_now():
+def test_a_batch_respects_its_workers_and_the_current_cores():
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("needs two cores")
     done = python(
@@ -150,7 +170,7 @@ def test_a_batch_heeds_its_workers_and_the_cores_that_it_has_now():
         "    before, work = others(), (batch.bot_actions('greedy') for _ in range(calls))\n"
         "    return any(others() - before > 0.001 for _ in work)\n"
         "cores, batch = os.sched_getaffinity(0), nl.Batch(4000)\n"
-        # No call waits for a helper, so on a busy machine it may miss many of them.
+        # No call waits for a worker thread, so on a busy machine many calls may run without one.
         "for allowed, calls in 2 * [({min(cores)}, 100), (cores, 50_000)]:\n"
         "    os.sched_setaffinity(0, allowed); print(uses_threads(batch, calls))\n"
         "print(uses_threads(nl.Batch(4000, workers=1).copy(), 100))",

@@ -114,12 +114,12 @@ def test_rows_keep_their_handicaps_and_resignations(backend):
         lambda batch: batch.put(range(len(batch)), batch.determinize(range(len(batch)))),
     ],
 )
-@pytest.mark.parametrize("is_guess", [False, True])
-def test_taken_rows_are_copies_whichever_batch_changes(backend, change, is_guess):
+@pytest.mark.parametrize("is_determinized", [False, True])
+def test_taken_rows_are_copies_whichever_batch_changes(backend, change, is_determinized):
     def family():
         first = mixed()
         second = first.take([1, 1, 3])
-        second = second.determinize([4, 5, 6]) if is_guess else second
+        second = second.determinize([4, 5, 6]) if is_determinized else second
         return [first, second, first.take([0, 1])]
 
     before = [records(batch) for batch in family()]
@@ -133,11 +133,11 @@ def test_taken_rows_are_copies_whichever_batch_changes(backend, change, is_guess
 
 def test_determinized_clones_play_different_games(backend):
     batch = mixed().take([1, 1, 2, 0])
-    guesses = batch.determinize([1, 2, 2**64 - 1, 1])
+    shuffled = batch.determinize([1, 2, 2**64 - 1, 1])
     expected = [batch.game(row).determinize(seed) for row, seed in enumerate([1, 2, 2**64 - 1, 1])]
-    assert records(guesses) == [game.to_json() for game in expected]
-    advanced(guesses, 4)
-    assert guesses.game(0).history != guesses.game(1).history
+    assert records(shuffled) == [game.to_json() for game in expected]
+    advanced(shuffled, 4)
+    assert shuffled.game(0).history != shuffled.game(1).history
 
 
 def test_where_and_players_and_out(backend):
@@ -259,10 +259,12 @@ def test_running_out_of_memory_is_an_error(make):
     done = python(
         "import resource, nova_luna as nl; nl.Batch\n"
         "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
-        "resource.setrlimit(resource.RLIMIT_AS, (size + 400 * 2**20,) * 2)\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (size + 150 * 2**20,) * 2)\n"
         "kept = [first := nl.Batch(10_000)]\n"
         f"try:\n    while True: kept.append({make})\n"
         "except MemoryError: print(len(kept))\n"
+        "try:\n    while not first.is_over.all(): first.step(first.bot_actions('random'))\n"
+        "except MemoryError: del kept\n"
         "while not first.is_over.all(): first.step(first.bot_actions('random'))",
         NOVA_LUNA_BACKEND="rust",
     )

@@ -1,4 +1,4 @@
-"""Nova Luna for PettingZoo. Stored pickles call this module's class, with these arguments."""
+"""Nova Luna for PettingZoo. Stored pickles rely on the class's name and its arguments."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nova_luna import Game, IllegalMoveError, encoding
+from nova_luna._engine import shapes
 from nova_luna._game.setup import Setup, SetupArgs
 from nova_luna._values import checks
 from nova_luna.envs import _common
@@ -23,7 +24,7 @@ Seen = dict[str, NDArray[Any]]
 
 
 def _outcome(name: str) -> Any:
-    """An attribute that tells of the game's end when read, since a resignation takes no step."""
+    """An attribute that checks for the end of the game when read, since resigning is not a step."""
 
     def read(env: "NovaLunaAEC") -> Any:
         if env.game.is_over:
@@ -45,7 +46,9 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
     state_space: spaces.Box
     observation_spaces: dict[str, spaces.Dict]
     action_spaces: dict[str, spaces.Space[np.int64]]
-    # PettingZoo itself has no types for a checker.
+    _num_actions: int
+    _observation_size: int
+    # PettingZoo has no type annotations.
     agent_iter: Callable[..., Iterable[str]]
 
     def __init__(self, num_players: int, render_mode: str | None, setup: SetupArgs) -> None:
@@ -65,7 +68,14 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
                 observation=plain["observation_space"], action_mask=mask
             )
         state = super()._new_spaces()["observation_space"]
-        return {"action_spaces": actions, "observation_spaces": observations, "state_space": state}
+        tiles = len(self._setup.deck)
+        return {
+            "action_spaces": actions,
+            "observation_spaces": observations,
+            "state_space": state,
+            "_num_actions": shapes.num_actions(tiles),
+            "_observation_size": shapes.observation_size(tiles),
+        }
 
     def _spaces(self) -> list[spaces.Space[Any]]:
         parts = [part for space in self.observation_spaces.values() for part in space.values()]
@@ -91,15 +101,21 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Seen:
-        seat, mask = self.possible_agents.index(agent), encoding.action_mask(self.game)
-        if seat != self.game.current_player:
-            mask[:] = False
-        observation = encoding.observe(self.game, seat).astype(self._dtype)
-        return {"observation": observation, "action_mask": mask.view(np.int8)}
+        # This and `step` call the engine directly, since the checks in `encoding` would take longer
+        # than the work itself.
+        seat, engine = self.possible_agents.index(agent), self.game._engine
+        mask, seen = (
+            np.zeros(self._num_actions, np.bool_),
+            np.empty(self._observation_size, np.int8),
+        )
+        if seat == engine.current_player:
+            engine.action_mask(mask)
+        engine.observe(seat, seen)
+        return {"observation": seen.astype(self._dtype), "action_mask": mask.view(np.int8)}
 
     def last(self, observe: bool = True) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
-        """As PettingZoo's own, but it looks only once whether the game is over."""
-        if self.game.is_over:
+        """Like PettingZoo's own method, but checks only once whether the game is over."""
+        if self.game._engine.is_over:
             self._end()
         agent, own = self.agent_selection, self.__dict__
         seen: Any = self.observe(agent) if observe else None
@@ -107,7 +123,7 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
         return seen, reward, is_terminated, self.truncations[agent], self.infos[agent]
 
     def state(self) -> Observation:
-        """Nothing is private, so any one observation tells the whole position."""
+        """The game has no private information, so any observation shows the whole position."""
         return encoding.observe(self.game, 0).astype(self._dtype)
 
     def step(self, action: int | np.integer[Any] | None) -> None:
@@ -120,18 +136,21 @@ class NovaLunaAEC(Base, AECEnv):  # type: ignore[misc]
                 self.truncations[agent] |= not is_terminated
             self._was_dead_step(action)
             return
-        # A game that has ended unnoticed, as by a resignation, has only its rewards left to give.
-        game = self.game
-        if not game.is_over:
-            game.play(encoding.decode(game, checks.integer("action", action)))
-        self.agent_selection = self.possible_agents[game.current_player]
-        if game.is_over:
+        # After a resignation there is no move to play, and only the rewards are left to give out.
+        engine = self.game._engine
+        if not engine.is_over:
+            number = int(action) if type(action) is np.int64 else checks.integer("action", action)
+            move = engine.decode(number) if 0 <= number < self._num_actions else None
+            if move is None or engine.play(move):
+                self.game.play(encoding.decode(self.game, number))  # Raises the right error.
+        self.agent_selection = self.possible_agents[engine.current_player]
+        if engine.is_over:
             self._end()
         if self.render_mode == "human":
             self.render()
 
     def _end(self) -> None:
-        """Rewards come at the end alone, so until then there are none to clear or add up."""
+        """Give out the rewards. They come only at the end, so earlier steps have none to clear."""
         agents, terminations = self.possible_agents, self.__dict__["terminations"]
         if len(terminations) == len(agents) and not all(terminations.values()):
             self.terminations = dict.fromkeys(agents, True)

@@ -25,7 +25,7 @@ pub struct Batch {
     rows: nova_luna::Batch,
     deck: Deck,
     /// The seeds of a `determinize` that is put off, since most calls read no pile and no seed.
-    guesses: Option<Vec<u64>>,
+    pending_seeds: Option<Vec<u64>>,
 }
 
 pub(crate) fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce() -> T) -> T {
@@ -51,18 +51,20 @@ impl Batch {
     fn of(rows: Result<nova_luna::Batch, TryReserveError>, deck: &Deck) -> PyResult<Self> {
         let rows = rows.map_err(memory_error)?;
         require(rows.games().len() > 0, "a batch needs a game")?;
-        Ok(Self { rows, deck: deck.clone(), guesses: None })
+        Ok(Self { rows, deck: deck.clone(), pending_seeds: None })
     }
 
-    /// Comes before any change. It makes the copies and the guesses that were put off.
+    /// Carries out a pending `determinize`. Call it before changing rows, or reading piles or seeds.
     fn settle(&mut self) -> PyResult<()> {
-        self.rows.unshare().map_err(memory_error)?;
-        self.guesses.take().map_or(Ok(()), |seeds| self.rows.determinize(&seeds)).map_err(invalid)
+        self.pending_seeds
+            .take()
+            .map_or(Ok(()), |seeds| self.rows.determinize(&seeds))
+            .map_err(invalid)
     }
 
-    /// Comes before piles or seeds are read.
-    fn settle_guesses(&mut self) -> PyResult<()> {
-        if self.guesses.is_some() { self.settle() } else { Ok(()) }
+    fn prepare_moves(&mut self) -> PyResult<()> {
+        self.settle()?;
+        self.rows.reserve().map_err(memory_error)
     }
 
     /// The rows, for a caller that reads neither their piles nor their seeds.
@@ -74,7 +76,7 @@ impl Batch {
     /// The rows, with their piles and seeds up to date.
     #[allow(dead_code)]
     pub(crate) fn settled_rows(&mut self) -> PyResult<&nova_luna::Batch> {
-        self.settle_guesses().map(|()| &self.rows)
+        self.settle().map(|()| &self.rows)
     }
 
     fn size(&self) -> usize {
@@ -120,7 +122,7 @@ impl Batch {
     }
 
     fn row(&mut self, index: usize) -> PyResult<(Game, u64, u64)> {
-        self.settle_guesses()?;
+        self.settle()?;
         self.check_rows(&[index])?;
         let (game, seed) = self.rows.row(index);
         Ok((Game::of(game.clone(), &self.deck), seed, self.rows.resets(index)))
@@ -131,28 +133,27 @@ impl Batch {
         self.check_rows(&[index]).map(|()| self.rows.resume(index, seed, resets))
     }
 
-    fn take(&mut self, rows: Vec<usize>) -> PyResult<Self> {
-        self.settle_guesses()?;
-        self.check_rows(&rows)?;
-        self.rows.share(&rows);
-        Self::of(self.rows.take(&rows), &self.deck)
-    }
-
-    fn copy(&mut self, py: Python<'_>) -> PyResult<Self> {
+    fn take(&mut self, py: Python<'_>, rows: Vec<usize>) -> PyResult<Self> {
         self.settle()?;
-        let rows = Vec::from_iter(0..self.size());
+        self.check_rows(&rows)?;
         Self::of(run(py, rows.len(), || self.rows.take(&rows)), &self.deck)
     }
 
+    fn copy(&mut self, py: Python<'_>) -> PyResult<Self> {
+        self.take(py, Vec::from_iter(0..self.size()))
+    }
+
     fn put(&mut self, py: Python<'_>, rows: Vec<usize>, other: &mut Self) -> PyResult<()> {
-        self.settle().and(other.settle_guesses())?;
+        self.settle().and(other.settle())?;
         self.check_rows(&rows)?;
         require(self.first().is_like(other.first()), "the games are not alike")?;
+        self.rows.reserve_for(&rows, &other.rows).map_err(memory_error)?;
         run(py, rows.len(), || self.rows.put(&rows, &other.rows)).map_err(invalid)
     }
 
     fn determinize(&mut self, seeds: Vec<u64>) -> PyResult<()> {
-        require(seeds.len() == self.size(), "wrong shape").map(|()| self.guesses = Some(seeds))
+        require(seeds.len() == self.size(), "wrong shape")
+            .map(|()| self.pending_seeds = Some(seeds))
     }
 
     fn reset(&mut self, py: Python<'_>, rows: Vec<usize>, seeds: Option<Vec<u64>>) -> PyResult<()> {
@@ -172,7 +173,7 @@ impl Batch {
         actions: PyReadonlyArray1<'_, i64>,
         chosen: Option<PyReadonlyArray1<'_, bool>>,
     ) -> PyResult<Option<usize>> {
-        self.settle()?;
+        self.prepare_moves()?;
         let (py, size, actions) = (actions.py(), self.size(), actions.as_slice()?);
         let chosen = chosen.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
         match run(py, size, || self.rows.step(actions, chosen)) {
@@ -187,7 +188,7 @@ impl Batch {
         actions: PyReadonlyArray1<'_, i64>,
         mut played: PyReadwriteArray1<'_, bool>,
     ) -> PyResult<()> {
-        self.settle()?;
+        self.prepare_moves()?;
         let (py, actions, played) = (actions.py(), actions.as_slice()?, played.as_slice_mut()?);
         run(py, self.size(), || self.rows.step_legal(actions, played)).map_err(invalid)
     }
@@ -197,7 +198,7 @@ impl Batch {
         kind: &Bound<'_, PyAny>,
         mut out: PyReadwriteArray1<'_, i64>,
     ) -> PyResult<()> {
-        self.settle_guesses()?;
+        self.settle()?;
         let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
         run_bot((kind.py(), self.size(), bot), |stop| self.rows.bot_actions(bot, out, stop))
     }
@@ -207,7 +208,7 @@ impl Batch {
         kind: &Bound<'_, PyAny>,
         seats: PyReadonlyArray1<'_, u8>,
     ) -> PyResult<()> {
-        self.settle()?;
+        self.prepare_moves()?;
         let (bot, seats) = (convert::bot(kind)?, seats.as_slice()?);
         run_bot((kind.py(), self.size(), bot), |stop| self.rows.play_for(bot, seats, stop))
     }
@@ -218,7 +219,7 @@ impl Batch {
         bits: Option<u64>,
         mut out: PyReadwriteArray2<'_, f32>,
     ) -> PyResult<()> {
-        self.settle_guesses()?;
+        self.settle()?;
         let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
         let Bot::Search(search) = bot else { return Err(invalid("no search")) };
         run_bot((kind.py(), self.size(), bot), |stop| {
@@ -244,7 +245,7 @@ impl Batch {
     }
 
     fn seeds(&mut self, mut out: PyReadwriteArray1<'_, u64>) -> PyResult<()> {
-        self.settle_guesses()?;
+        self.settle()?;
         let seeds = sized(&mut out, self.size())?.iter_mut().enumerate();
         seeds.for_each(|(index, seed)| *seed = self.rows.row(index).1);
         Ok(())

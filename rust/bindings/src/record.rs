@@ -113,8 +113,8 @@ impl Details<'_> {
             completed[deck.index_of(id).unwrap_or_default()][task] = true;
         }
 
-        let tables = game.tables().zip(game.tables().skip(1)).skip(skipped);
-        for ((before, after), row) in tables.zip(rows) {
+        let tables = Vec::from_iter(game.tables());
+        for ((before, after), row) in tables.iter().zip(&tables[1..]).skip(skipped).zip(rows) {
             let player = before.current_player();
             self.player[row] = player as i8;
             self.discs_placed[row] = (before.discs_left(player) - after.discs_left(player)) as i8;

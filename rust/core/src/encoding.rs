@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use crate::rules::game::with_state;
 use crate::rules::mask::{Mask, Ring};
 use crate::rules::state::State;
 use crate::rules::track::MAX_PLAYERS;
+use crate::rules::width::with_state;
 use crate::rules::{Cell, Deck, Game, Move, Tile};
 use crate::support::cpu::{accelerated, vectorized};
 

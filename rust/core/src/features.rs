@@ -9,10 +9,10 @@ use fearless_simd::{f32x16, u8x16};
 use crate::encoding::max_cells;
 use crate::kernel::{self, Block, Lanes, OwnTasks, count};
 use crate::rules::display::Display;
-use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
 use crate::rules::tasks::Dots;
+use crate::rules::width::with_state;
 use crate::rules::{Color, Game, Move, Tile};
 use crate::support::cpu::{accelerated, vectorized};
 
@@ -126,6 +126,10 @@ fn write_move_rows<S: Simd, M: Mask>(
 ) {
     let (table, display, stride) = (&state.table, state.display(), max_cells(&state.deck));
     let offer = &state.offer()[..table.wheel.offer_size()];
+    let mut asking = 0;
+    for (_, id) in table.wheel.clockwise() {
+        asking += state.deck[id].dots.colors();
+    }
     kernel::for_each_block(
         simd,
         display,
@@ -133,7 +137,7 @@ fn write_move_rows<S: Simd, M: Mask>(
         |block| {
             let placements = Placements::of(state, block, offer);
             for (offered, tile) in offer.iter().enumerate() {
-                let tile_row = tile_row(state, tile, offered);
+                let tile_row = tile_row(state, tile, offered, asking);
                 let counts = kernel::transposed(placements.counts(block, tile));
                 let first = offered * display.grid.num_free() + block.first;
                 for (row, counts) in moves[first..][..block.len].iter_mut().zip(&counts) {
@@ -154,16 +158,15 @@ fn write_move_rows<S: Simd, M: Mask>(
     }
 }
 
+/// `asking` has a byte for each color, which counts the tiles on the wheel with a dot of it.
 #[inline(always)]
-fn tile_row<M: Mask>(state: &State<M>, tile: &Tile, offered: usize) -> [f32; TILE] {
+fn tile_row<M: Mask>(state: &State<M>, tile: &Tile, offered: usize, asking: u32) -> [f32; TILE] {
     let wanting = |display: &Display<M>| display.wanting[tile.color as usize].count();
-    let (wanted, mut everywhere, mut asked) = (wanting(state.display()), 0, 0);
+    let (wanted, mut everywhere) = (wanting(state.display()), 0);
     for display in &state.displays {
         everywhere += wanting(display);
     }
-    for (_, id) in state.table.wheel.clockwise() {
-        asked += usize::from(id != tile.id && state.deck[id].dots.has_color(tile.color));
-    }
+    let asked = usize::from((asking - tile.dots.colors()).to_le_bytes()[tile.color as usize]);
     let cost = usize::from(tile.cost);
     scaled([
         (0, 1),

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::bots::{Bot, Method, Plain, check_seats};
-use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
+use crate::rules::width::with_full_state;
 use crate::rules::{Game, SetupError, Table};
 use crate::support::cpu::accelerated;
 use crate::support::rng::SplitMix64;
@@ -52,7 +52,7 @@ impl Run<'_> {
                 report(Outcome { table: game.table(), num_moves: game.history().len(), owners });
             });
         };
-        with_state!(&self.start.position().state, start => accelerated(
+        with_full_state!(&self.start.position().state, start => accelerated(
             #[inline(always)]
             || self.play_from(start, &bots, games, &mut report),
         ));

@@ -1,6 +1,7 @@
 //! Many games at once. A batch never cuts a slice short.
 
-use nova_luna::{Batch, Bot, Game, Run, StepError};
+use nova_luna::encoding::encode;
+use nova_luna::{Batch, Bot, Game, Move, Run, StepError};
 
 fn batch() -> Batch {
     Batch::dealt(&Game::builder().build().unwrap(), 3, 0).unwrap()
@@ -78,15 +79,47 @@ fn a_bot_that_is_stopped_takes_its_moves_back() {
     assert!(batch.games().all(|game| game.table().is_over()));
 }
 
+/// Everything that can be read from a game, and what the bots would do in it.
+fn snapshot(game: &Game) -> String {
+    let bots = ["greedy", "level-8"].map(|bot| bot.parse::<Bot>().unwrap().choose(game, 1));
+    let (moves, events) = (game.legal_moves(), game.last_event());
+    format!("{:?}", (game, game.key(), game.pile(), moves, events, bots, game.perft(2, || false)))
+}
+
 #[test]
-fn shared_rows_change_apart() {
-    let moves = |batch: &Batch| Vec::from_iter(batch.games().map(|game| game.history().len()));
-    let mut source = batch();
-    source.share(&[0, 2, 2]);
-    let mut taken = source.take(&[2, 1, 2]).unwrap();
-    taken.step(&[0; 3], Some(&[true, true, false])).unwrap();
-    assert_eq!((moves(&source), moves(&taken)), (vec![0, 0, 0], vec![1, 1, 0]));
-    let kept = source.take(&[0, 2]).unwrap();
-    source.step(&[0; 3], None).unwrap();
-    assert_eq!((moves(&source), moves(&kept)), (vec![1, 1, 1], vec![0, 0]));
+fn a_row_equals_a_plain_game_while_it_grows_and_is_copied() {
+    // The first and the last cell make lines, which are the widest displays.
+    let choices: [fn(&[Move]) -> Move; 3] = [|m| m[0], |m| m[m.len() - 1], |m| m[m.len() / 2]];
+    for (seed, choose) in (0..6).zip(choices.into_iter().cycle()) {
+        let mut game = Game::builder().discs(99).seed(seed).build().unwrap();
+        let mut rows = Batch::dealt(&game, 2, 0).unwrap();
+        rows.put(&[0], &Batch::new([game.clone()], 0)).unwrap();
+        let mut tables = vec![*game.table()];
+        while !game.table().is_over() {
+            if seed < 3 {
+                rows.reserve().unwrap();
+            }
+            let chosen = choose(&game.legal_moves());
+            rows.step(&[encode(&game, chosen).unwrap(), 0], Some(&[true, false])).unwrap();
+            game.play(chosen).unwrap();
+            tables.push(*game.table());
+            let taken = rows.take(&[0]).unwrap();
+            rows.put(&[1], &taken).unwrap();
+            let expected = snapshot(&game);
+            assert!(rows.games().chain(taken.games()).all(|row| snapshot(row) == expected));
+        }
+        assert!((0..2).any(|player| game.display(player).len() > 32));
+        assert_eq!(Vec::from_iter(rows.row(0).0.tables()), tables);
+
+        // A row that has grown takes a small one, and is small again once it is copied.
+        let (early, mut undone) = (batch().take(&[2]).unwrap(), rows.row(0).0.clone());
+        rows.put(&[0], &early).unwrap();
+        assert_eq!(snapshot(rows.row(0).0), snapshot(early.row(0).0));
+        while undone.undo().is_some() {
+            assert_eq!(undone.table(), &tables[undone.history().len()]);
+            let mut copy = Batch::new([], 0);
+            copy.push(&undone).unwrap();
+            assert_eq!(snapshot(copy.row(0).0), snapshot(&undone));
+        }
+    }
 }

@@ -5,22 +5,21 @@
 mod arrays;
 mod error;
 mod play;
-mod sharing;
 
 pub use error::{LengthError, StepError};
 
 use std::collections::TryReserveError;
 
 use crate::rules::Game;
+use crate::rules::width::AnyState;
 use crate::support::rng::SplitMix64;
-use sharing::Slot;
 
 /// The rows that a thread takes at a time.
 const BLOCK: usize = 32;
 
 #[derive(Clone, Debug)]
 struct Row {
-    game: Slot,
+    game: Game,
     /// The seed of the game's deal and of its bots.
     seed: u64,
     /// How often the row has been reset.
@@ -31,12 +30,11 @@ struct Row {
 ///
 /// A slice that does not fit is an error, and a row that does not exist is a panic.
 /// A call that takes `stop` asks it on the calling thread, and gives up with `None` when it says so.
-/// Those that make a batch reserve all that its games will need, or report that memory is full.
+/// Calls that make a batch report it if memory is full. A row grows once if a display gets very large,
+/// and [`Batch::reserve`] does that ahead of time.
 #[derive(Clone, Debug)]
 pub struct Batch {
     rows: Vec<Row>,
-    /// The rows whose game is shared.
-    shared: Vec<usize>,
     seed: u64,
     workers: usize,
 }
@@ -44,27 +42,23 @@ pub struct Batch {
 impl Batch {
     /// A batch of these games. Row `i` has the seed of game `i` of the run with this `seed`.
     pub fn new(games: impl IntoIterator<Item = Game>, seed: u64) -> Self {
-        let row =
-            |(i, game)| Row { game: Slot::Own(game), seed: SplitMix64::output(seed, i), resets: 0 };
-        Self {
-            rows: (0..).zip(games).map(row).collect(),
-            shared: Vec::new(),
-            seed,
-            workers: usize::MAX,
-        }
+        let row = |(i, game)| Row { game, seed: SplitMix64::output(seed, i), resets: 0 };
+        Self { rows: (0..).zip(games).map(row).collect(), seed, workers: usize::MAX }
     }
 
     /// Adds a row with a copy of a game, and the seed that [`Batch::new`] would give it.
     pub fn push(&mut self, game: &Game) -> Result<(), TryReserveError> {
         let seed = SplitMix64::output(self.seed, self.rows.len() as u64);
         self.rows.try_reserve(1)?;
-        self.rows.push(Row { game: Slot::Own(game.try_clone()?), seed, resets: 0 });
+        self.rows.push(Row { game: game.compact_copy()?, seed, resets: 0 });
         Ok(())
     }
 
     /// A batch of the first `size` games of a run, set up like `model`.
     pub fn dealt(model: &Game, size: usize, seed: u64) -> Result<Self, TryReserveError> {
-        let mut batch = Self::new([], seed);
+        let (mut batch, mut model) = (Self::new([], seed), model.clone());
+        model.restart(0);
+        let model = &model.compact_copy()?;
         batch.rows.try_reserve_exact(size)?;
         for index in 0..size {
             batch.push(model)?;
@@ -80,17 +74,15 @@ impl Batch {
         rows.try_reserve_exact(indexes.len())?;
         for &index in indexes {
             let row = &self.rows[index];
-            rows.push(Row { game: row.game.try_clone()?, ..*row });
+            rows.push(Row { game: row.game.compact_copy()?, ..*row });
         }
-        let shared = (0..rows.len()).filter(|&index| matches!(rows[index].game, Slot::Shared(_)));
-        Ok(Self { shared: shared.collect(), rows, ..*self })
+        Ok(Self { rows, ..*self })
     }
 
     /// Copies the games and seeds of `other` over these rows. It panics unless they have the same
     /// deck and number of players.
     pub fn put(&mut self, indexes: &[usize], other: &Self) -> Result<(), LengthError> {
         other.fit("indexes", indexes, 1)?;
-        self.prepare_change();
         for (&index, source) in indexes.iter().zip(&other.rows) {
             let row = &mut self.rows[index];
             assert!(row.game.is_like(&source.game), "the batches differ in deck or players");
@@ -100,10 +92,26 @@ impl Batch {
         Ok(())
     }
 
+    /// Allocates what the next step may need, so that running out of memory is an error here and
+    /// not a panic there.
+    pub fn reserve(&mut self) -> Result<(), TryReserveError> {
+        let states = self.rows.iter_mut().map(|row| &mut row.game.state);
+        states.filter(|state| state.is_nearly_full()).try_for_each(AnyState::widen)
+    }
+
+    /// Like [`Batch::reserve`], for a [`Batch::put`] with these arguments.
+    pub fn reserve_for(&mut self, indexes: &[usize], other: &Self) -> Result<(), TryReserveError> {
+        for (&index, source) in indexes.iter().zip(other.games()) {
+            if !source.state.fits_small() {
+                self.rows[index].game.state.widen()?;
+            }
+        }
+        Ok(())
+    }
+
     /// Gives each row a seed, which shuffles its unseen tiles and feeds its bots.
     pub fn determinize(&mut self, seeds: &[u64]) -> Result<(), LengthError> {
         self.fit("seeds", seeds, 1)?;
-        self.prepare_change();
         for (row, &seed) in self.rows.iter_mut().zip(seeds) {
             row.game.determinize(seed);
             row.seed = seed;
@@ -133,7 +141,7 @@ impl Batch {
 
     /// The game of each row.
     pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
-        self.rows.iter().map(|row| &*row.game)
+        self.rows.iter().map(|row| &row.game)
     }
 
     /// The game of a row, and its seed.
@@ -144,7 +152,6 @@ impl Batch {
     /// Deals a row a new game. Without a seed, its k-th reset deals game `k * size + index` of
     /// the run, so that no row depends on when the others end.
     pub fn reset(&mut self, index: usize, seed: Option<u64>) {
-        self.prepare_change();
         let size = self.rows.len() as u64;
         let row = &mut self.rows[index];
         row.resets = row.resets.wrapping_add(1);

@@ -53,7 +53,6 @@ impl Batch {
     /// Plays the actions that are legal, and marks their rows.
     pub fn step_legal(&mut self, actions: &[i64], played: &mut [bool]) -> Result<(), LengthError> {
         self.fit("actions", actions, 1).and(self.fit("played", played, 1))?;
-        self.prepare_change();
         let nanoseconds = self.rows.len() * STEP_TIME;
         let blocks =
             self.rows.chunks_mut(BLOCK).zip(actions.chunks(BLOCK).zip(played.chunks_mut(BLOCK)));
@@ -65,7 +64,7 @@ impl Batch {
                         if let Some(next) = rows.get(index + 2) {
                             next.game.prefetch_move();
                         }
-                        let game = &mut *rows[index].game;
+                        let game = &mut rows[index].game;
                         let chosen = decode(game, action);
                         *played = chosen.is_some();
                         if let Some(chosen) = chosen {
@@ -115,7 +114,6 @@ impl Batch {
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>, LengthError> {
         self.fit("seats", seats, 1)?;
-        self.prepare_change();
         let length = |row: &Row| row.game.history().len();
         let lengths =
             if bot.is_instant() { vec![] } else { self.rows.iter().map(length).collect() };

@@ -18,12 +18,13 @@ pub(crate) use effect::Effect;
 pub(crate) use gains::{OwnTasks, colors_of};
 pub(crate) use lanes::{LANES, Lanes, count, keep, max_of_pairs, nonzero, times, transposed};
 
+use arrayvec::ArrayVec;
 use fearless_simd::mask8x32;
 use fearless_simd::prelude::*;
 
 use crate::rules::deck::MAX_TILES;
 use crate::rules::display::Display;
-use crate::rules::mask::{Mask, Ring};
+use crate::rules::mask::Mask;
 use crate::rules::{Cell, Tile};
 
 /// The most blocks that a display needs. A line of tiles has the most free cells.
@@ -45,12 +46,19 @@ pub(crate) struct Block<'a, S: Simd, M: Mask> {
     y: Lanes<S>,
     /// The lanes that hold a cell.
     used: mask8x32<S>,
-    /// For each tile, a bit for each cell that shares an edge with it.
-    beside: Ring<M, u32>,
     /// The oldest tile of each chain.
     roots: M,
-    /// For each root, the length of its chain on the cells that touch it. Other entries are 0.
-    chains: Ring<M, Lanes<S>>,
+    /// An entry for each tile of the display, and then one that is empty.
+    tiles: ArrayVec<Touch<S>, { MAX_TILES + 1 }>,
+}
+
+/// How the cells of a block touch one tile.
+#[derive(Clone, Copy)]
+struct Touch<S: Simd> {
+    /// The cells that share an edge with the tile.
+    beside: mask8x32<S>,
+    /// For a root, the length of its chain on the cells that touch the chain. Otherwise 0.
+    chain: Lanes<S>,
 }
 
 /// The low bytes of the coordinates of all free cells. No display spans 256 rows or columns.
@@ -85,9 +93,8 @@ pub(crate) fn for_each_block<S: Simd, M: Mask>(
             x: Lanes::load_array(simd, cells.xs[number]),
             y: Lanes::load_array(simd, cells.ys[number]),
             used: mask8x32::from_bitmask(simd, (1 << len) - 1),
-            beside: Ring::filled(0),
             roots: M::EMPTY,
-            chains: Ring::filled(zero),
+            tiles: ArrayVec::new(),
         };
         block.add_tiles();
         visit(&block);
@@ -101,15 +108,16 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
         for index in 0..self.display.len {
             let (placed, chain) = (&self.display.tiles[index], self.display.chain(index));
             let touching = self.touching(placed.cell.x as u8, placed.cell.y as u8);
-            self.beside[index] = touching.to_bitmask() as u32;
+            self.tiles.push(Touch { beside: touching, chain: self.splat(0) });
             neighbors = count(neighbors, touching);
             // A chain counts once, however many of its tiles a cell touches.
-            let before = self.chains[chain.lowest()];
+            let before = self.tiles[chain.lowest()].chain;
             let after = before.max(keep(touching, self.splat(chain.count() as u8)));
-            self.chains[chain.lowest()] = after;
+            self.tiles[chain.lowest()].chain = after;
             self.support[placed.color as usize] += after - before;
             roots |= M::bit(chain.lowest());
         }
+        self.tiles.push(Touch { beside: mask8x32::splat(self.simd, false), chain: self.splat(0) });
         (self.neighbors, self.roots) = (neighbors, roots);
     }
 
@@ -141,7 +149,7 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
     /// A bit for each cell that shares an edge with a tile of the display.
     #[inline(always)]
     pub fn beside(&self, tile: usize) -> u32 {
-        self.beside[tile]
+        self.tiles[tile].beside.to_bitmask() as u32
     }
 
     /// For each cell, the sums of the `weights` of its neighbors among `tiles`.
@@ -149,7 +157,7 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
     pub fn sum_neighbors(&self, tiles: M, weights: impl Fn(usize) -> [u8; 4]) -> [Lanes<S>; 4] {
         let mut sums = [self.splat(0); 4];
         for tile in tiles.members() {
-            let touching = mask8x32::from_bitmask(self.simd, self.beside[tile].into());
+            let touching = self.tiles[tile].beside;
             for (sum, weight) in sums.iter_mut().zip(weights(tile)) {
                 *sum += keep(touching, self.splat(weight));
             }
@@ -180,20 +188,20 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
     pub fn effect(&self, tile: usize, color: usize) -> Effect<S> {
         let placed = &self.display.tiles[tile];
         // The chains that support the tile already. Few tiles have more than two in one color, so
-        // the first two are added without a branch. The last entry of `chains` is always 0.
+        // the first two are added without a branch. The empty entry stands in for a missing one.
         let (mut roots, none) =
-            (placed.reach & self.display.colors[color] & self.roots, M::bit(M::BITS - 1));
+            (placed.reach & self.display.colors[color] & self.roots, M::bit(self.display.len));
         let mut shared = self.splat(0);
         loop {
             for _ in 0..2 {
-                shared += self.chains[(roots | none).lowest()];
+                shared += self.tiles[(roots | none).lowest()].chain;
                 roots = roots.without_lowest();
             }
             if roots.is_empty() {
                 break;
             }
         }
-        let is_beside = mask8x32::from_bitmask(self.simd, self.beside[tile].into());
+        let is_beside = self.tiles[tile].beside;
         let added = (self.support[color] - shared).min(3) + 1;
         Effect::of(placed.missing, color, keep(is_beside | shared.simd_ne(0), added))
     }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::{LANES, OwnTasks, for_each_block};
 use crate::rules::display::Display;
-use crate::rules::mask::{Mask, Narrow, Wide};
+use crate::rules::mask::{Mask, Narrow, Small, Wide};
 use crate::rules::tasks::Gain;
 use crate::rules::{Cell, Color, Deck, Task, Tile, TileId};
 use crate::support::rng::{SplitMix64, below};
@@ -135,7 +135,7 @@ fn check_displays<M: Mask>(size: usize) -> usize {
 
 #[test]
 fn the_kernel_agrees_with_the_rules_on_ordinary_displays() {
-    assert!(check_displays::<Narrow>(30) > LANES);
+    assert!(check_displays::<Small>(Small::CAPACITY) > LANES);
 }
 
 #[test]

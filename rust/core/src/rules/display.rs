@@ -96,6 +96,19 @@ impl<M: Mask> Display<M> {
             (*colors, *wanting, *len, *num_completed);
     }
 
+    /// Like [`Display::restore`], for a display of another width that has room for this one.
+    pub fn convert_from<N: Mask>(&mut self, other: &Display<N>) {
+        self.grid.convert_from(&other.grid);
+        for (index, &Placed { reach, border, missing, id, color, cell }) in
+            other.placed().enumerate()
+        {
+            let (reach, border) = (M::convert(reach), M::convert(border));
+            self.tiles[index] = Placed { reach, border, missing, id, color, cell };
+        }
+        (self.colors, self.wanting) = (other.colors.map(M::convert), other.wanting.map(M::convert));
+        (self.len, self.num_completed) = (other.len, other.num_completed);
+    }
+
     /// Asks for the memory of so many tiles. To read their true number would be to wait for it.
     #[inline(always)]
     pub fn prefetch(&self, tiles: usize) {

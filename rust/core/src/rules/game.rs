@@ -6,45 +6,20 @@ use std::sync::Arc;
 
 use super::error::require;
 use super::key;
-use super::mask::{Mask, Narrow, Wide};
+use super::mask::{Mask, Narrow, Small};
 use super::pile::Pile;
 use super::setup::{check_handicap, check_setup};
 use super::state::State;
+use super::table::Undo;
+use super::width::{AnyState, FullState, with_full_state, with_state};
 use super::{Cell, Deck, Event, Layout, Move, Refusal, SetupError, Table, TileId};
 use crate::support::cpu::{accelerated, prefetch};
-
-/// A state with the narrowest masks that its displays cannot outgrow.
-#[derive(Clone)]
-pub(crate) enum AnyState {
-    Narrow(State<Narrow>),
-    Wide(State<Wide>),
-}
-
-/// A state whose displays have room for the rest of the game, so that a search can play on in it.
-#[derive(Clone)]
-#[allow(dead_code)]
-pub(crate) enum FullState {
-    Narrow(State<Narrow>),
-    Wide(State<Wide>),
-}
-
-/// Evaluates an expression for the [`State`] inside an [`AnyState`], whatever its width.
-macro_rules! with_state {
-    ($any:expr, $state:ident => $body:expr) => {
-        match $any {
-            $crate::rules::game::AnyState::Narrow($state) => $body,
-            $crate::rules::game::AnyState::Wide($state) => $body,
-        }
-    };
-}
-pub(crate) use with_state;
 
 /// A game of Nova Luna. Methods that take a player panic if there is no such seat.
 #[derive(Clone)]
 pub struct Game {
     pub(crate) state: AnyState,
-    /// Each move, with the table as it was before.
-    history: Vec<(Move, Table)>,
+    history: Vec<Undo>,
     seed: Option<u64>,
     /// Whether the history starts at a position, and not with a deal.
     has_start: bool,
@@ -108,24 +83,16 @@ impl Game {
     }
 
     /// A copy of the state that any number of moves can be played on.
-    #[allow(dead_code)]
     pub(crate) fn full_state(&self) -> FullState {
-        match &self.state {
-            AnyState::Narrow(state) => FullState::Narrow(state.clone()),
-            AnyState::Wide(state) => FullState::Wide(state.clone()),
-        }
+        self.state.to_full()
     }
 
-    /// A copy that will never need more memory, unless there is too little for that.
-    pub(crate) fn try_clone(&self) -> Result<Self, TryReserveError> {
+    /// A compact copy, with room for the history of the whole game.
+    pub(crate) fn compact_copy(&self) -> Result<Self, TryReserveError> {
         let mut history = Vec::new();
         history.try_reserve_exact(self.deck().most_moves())?;
         history.extend_from_slice(&self.history);
-        let state = match &self.state {
-            AnyState::Narrow(state) => AnyState::Narrow(state.try_clone()?),
-            AnyState::Wide(state) => AnyState::Wide(state.try_clone()?),
-        };
-        Ok(Self { state, history, ..*self })
+        Ok(Self { state: self.state.compact_copy()?, history, ..*self })
     }
 
     /// Whether another game has the same deck and the same number of players.
@@ -135,11 +102,7 @@ impl Game {
 
     /// Becomes a copy of a game of the same deck and players, in its own memory if it can.
     pub(crate) fn restore(&mut self, other: &Self) {
-        match (&mut self.state, &other.state) {
-            (AnyState::Narrow(own), AnyState::Narrow(state)) => own.restore(state),
-            (AnyState::Wide(own), AnyState::Wide(state)) => own.restore(state),
-            (own, state) => *own = state.clone(),
-        }
+        self.state.restore(&other.state);
         self.history.clone_from(&other.history);
         (self.seed, self.has_start) = (other.seed, other.has_start);
     }
@@ -207,18 +170,25 @@ impl Game {
 
     /// The moves so far.
     pub fn history(&self) -> impl ExactSizeIterator<Item = Move> {
-        self.history.iter().map(|&(chosen, _)| chosen)
+        self.history.iter().map(|undo| undo.chosen)
     }
 
     /// The table before each move of the history, and then the table as it is.
-    pub fn tables(&self) -> impl Iterator<Item = &Table> + Clone {
-        self.history.iter().map(|(_, table)| table).chain([self.table()])
+    pub fn tables(&self) -> impl Iterator<Item = Table> + Clone + use<> {
+        let (mut table, deck) = (*self.table(), self.deck());
+        let mut tables = vec![table; self.history.len() + 1];
+        for (before, undo) in tables.iter_mut().zip(&self.history).rev() {
+            table.take_back(undo, deck);
+            *before = table;
+        }
+        tables.into_iter()
     }
 
     /// What the last move did.
     pub fn last_event(&self) -> Option<Event> {
-        let (chosen, before) = self.history.last()?;
-        Some(with_state!(&self.state, state => Event::of(before, *chosen, state)))
+        let (undo, mut before) = (self.history.last()?, *self.table());
+        before.take_back(undo, self.deck());
+        Some(with_state!(&self.state, state => Event::of(&before, undo.chosen, state)))
     }
 
     /// What each move of the history did.
@@ -266,8 +236,15 @@ impl Game {
     /// Plays a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, chosen: Move) {
-        self.history.push((chosen, *self.table()));
-        with_state!(&mut self.state, state => state.play_unchecked(chosen));
+        let player = self.table().current_player();
+        with_state!(&mut self.state, state => {
+            self.history.push(state.table.undo_of(chosen));
+            state.play_unchecked(chosen);
+        });
+        if matches!(&self.state, AnyState::Small(state) if state.displays[player].len == Small::CAPACITY)
+        {
+            self.state.widen().expect("memory for a larger display");
+        }
     }
 
     /// About how many tiles a display has by now, and a few more.
@@ -283,9 +260,7 @@ impl Game {
             state.display().grid.prefetch();
             state.display().prefetch(self.usual_display());
         });
-        let entry = self.history.as_ptr_range().end;
-        prefetch(entry);
-        prefetch(entry.wrapping_add(1));
+        prefetch(self.history.as_ptr_range().end);
     }
 
     /// Asks for the memory that an action mask needs.
@@ -329,15 +304,15 @@ impl Game {
         if self.table().resigned.is_some() {
             return None;
         }
-        let (chosen, table) = self.history.pop()?;
+        let undo = self.history.pop()?;
         with_state!(&mut self.state, state => {
-            state.table = table;
-            if let Move::Place(..) = chosen {
-                let display = &mut state.displays[table.current_player()];
+            state.table.take_back(&undo, &state.deck);
+            if let Move::Place(..) = undo.chosen {
+                let display = &mut state.displays[state.table.current_player()];
                 accelerated(#[inline(always)] || display.remove_last(&state.deck));
             }
         });
-        Some(chosen)
+        Some(undo.chosen)
     }
 
     /// The tasks that a move would complete, as sorted pairs of tile and task index.
@@ -369,7 +344,7 @@ impl Game {
     /// Counts the sequences of exactly `depth` legal moves. It asks `stop` often, and gives up
     /// with `None` when that returns true.
     pub fn perft(&self, depth: usize, mut stop: impl FnMut() -> bool) -> Option<u64> {
-        with_state!(&self.state, state => state.perft(depth, &mut stop))
+        with_full_state!(&self.state, state => state.perft(depth, &mut stop))
     }
 }
 

@@ -42,6 +42,19 @@ impl<M: Mask> Grid<M> {
         grid
     }
 
+    /// Becomes a copy of a grid of another width. Both must have room for it, in up to 64 bits.
+    pub fn convert_from<N: Mask>(&mut self, other: &Grid<N>) {
+        let Cell { x, y } = other.corner;
+        *self = Self { num_free: other.num_free, corner: other.corner, ..Self::new() };
+        self.free[0] = M::EMPTY;
+        for step in 0..M::BITS.min(N::BITS) as i16 {
+            let (column, row) = ((x + step) as usize, (y + step) as usize);
+            self.columns[column] = M::convert(other.columns[column]);
+            self.rows[row] = M::convert(other.rows[row]);
+            self.free[row] = M::convert(other.free_in_row(y + step)).rotated(-x as usize);
+        }
+    }
+
     /// Asks for the rows and columns near the origin, which lie at both ends of each ring.
     #[inline(always)]
     pub fn prefetch(&self) {

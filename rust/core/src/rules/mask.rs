@@ -1,10 +1,12 @@
-//! Bit sets of two widths, so that one implementation serves usual and extreme displays.
+//! Bit sets of three widths, so that one implementation handles displays of every size.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
 
-/// Serves every game of the standard deck.
+/// Enough for most games between good players, in a third of the memory.
+pub(crate) type Small = u32;
+/// Enough for every game with the standard deck.
 pub(crate) type Narrow = u64;
-/// Serves any display of any deck.
+/// Enough for any display of any deck.
 pub(crate) type Wide = ethnum::U256;
 
 /// A set of small numbers: tiles by their order of placement, or the columns of a row.
@@ -34,6 +36,8 @@ pub(crate) trait Mask:
     fn count(self) -> usize;
     /// The members below 64.
     fn low_bits(self) -> u64;
+    /// The same set in another width. All its members must be below 64 and below `BITS`.
+    fn convert<N: Mask>(other: N) -> Self;
     /// The number of members below `bound`, which is below `BITS`.
     fn count_below(self, bound: usize) -> usize;
     /// The lowest member, or `BITS` if there is none.
@@ -74,7 +78,7 @@ pub(crate) trait Mask:
 }
 
 macro_rules! impl_mask {
-    ($mask:ty, $bits:literal, $zero:expr, $one:expr, $low_bits:expr) => {
+    ($mask:ty, $bits:literal, $zero:expr, $one:expr, $low_bits:expr, $from_bits:expr) => {
         impl Mask for $mask {
             const BITS: usize = $bits;
             const EMPTY: Self = $zero;
@@ -87,6 +91,10 @@ macro_rules! impl_mask {
             #[inline(always)]
             fn bit(index: usize) -> Self {
                 $one << (index % $bits) as u32
+            }
+            #[inline(always)]
+            fn convert<N: Mask>(other: N) -> Self {
+                $from_bits(other.low_bits())
             }
             #[inline(always)]
             fn low_bits(self) -> u64 {
@@ -116,8 +124,9 @@ macro_rules! impl_mask {
     };
 }
 
-impl_mask!(Narrow, 64, 0, 1u64, u64::from);
-impl_mask!(Wide, 256, Wide::ZERO, Wide::ONE, Wide::as_u64);
+impl_mask!(Small, 32, 0, 1u32, u64::from, |bits| bits as u32);
+impl_mask!(Narrow, 64, 0, 1u64, u64::from, u64::from);
+impl_mask!(Wide, 256, Wide::ZERO, Wide::ONE, Wide::as_u64, Wide::from);
 
 /// The iterator of [`Mask::members`].
 pub(crate) struct Members<M>(M);

@@ -23,6 +23,7 @@ pub mod tasks;
 pub mod tile;
 pub mod track;
 pub mod wheel;
+pub mod width;
 
 pub use builder::GameBuilder;
 pub use deck::Deck;

@@ -2,7 +2,7 @@
 
 use super::solo::Solo;
 use super::track::{MAX_PLAYERS, Track};
-use super::{Ending, Move, Refusal, Tile, TileId, Wheel};
+use super::{Deck, Ending, Move, Refusal, Tile, TileId, Wheel};
 
 /// The wheel, the times, the discs and the result. It is small, and copies as plain bytes.
 ///
@@ -21,6 +21,18 @@ pub struct Table {
     pub(crate) is_over: bool,
     /// Whether a player has moved, and the refill that follows is still to be made.
     pub(crate) awaits_draw: bool,
+}
+
+/// A move, and the parts of the table that it overwrote. It is a quarter of the size of a table.
+#[derive(Clone, Copy)]
+pub(crate) struct Undo {
+    pub chosen: Move,
+    marker: u32,
+    filled: u16,
+    moon: u8,
+    discs_left: u8,
+    pile_size: u8,
+    has_note: bool,
 }
 
 impl Table {
@@ -105,6 +117,35 @@ impl Table {
         if let Some(solo @ Solo { note: None, .. }) = &mut self.solo {
             solo.end_phase(self.discs_left[0]);
         }
+    }
+
+    /// What [`Table::take_back`] will need after this move is played.
+    #[inline(always)]
+    pub(crate) fn undo_of(&self, chosen: Move) -> Undo {
+        Undo {
+            chosen,
+            marker: self.track.current_marker(),
+            filled: self.wheel.filled(),
+            moon: self.wheel.moon() as u8,
+            discs_left: self.discs_left[self.current_player()],
+            pile_size: self.pile_size,
+            has_note: self.note().is_some(),
+        }
+    }
+
+    /// Goes back to before the last move, and so also to before any resignation.
+    #[inline(always)]
+    pub(crate) fn take_back(&mut self, undo: &Undo, deck: &Deck) {
+        let taken = if let Move::Place(id, _) = undo.chosen { Some(id) } else { None };
+        self.wheel.take_back(undo.filled, undo.moon, taken);
+        if let Some(solo) = &mut self.solo {
+            solo.cost -= taken.map_or(0, |id| deck[id].cost.into());
+            solo.note = solo.note.filter(|_| undo.has_note);
+        } else if taken.is_some() {
+            self.track.retreat(undo.marker);
+        }
+        self.discs_left[self.current_player()] = undo.discs_left;
+        (self.pile_size, self.is_over, self.resigned) = (undo.pile_size, false, None);
     }
 
     /// How many tiles the table awaits.

@@ -146,16 +146,16 @@ impl Dots {
         Self((self.0 & (0x1111 * EVERY_LANE)) * 15)
     }
 
-    /// Takes one dot of each color from each task. The bits of a color must lie side by side.
-    #[inline(always)]
-    pub fn without_one_of_each(self) -> Self {
-        Self(self.0 & self.0 >> 1 & (0x7777 * EVERY_LANE))
-    }
-
     /// The dots of one task, as the first.
     #[inline(always)]
     pub fn of_task(self, index: usize) -> Self {
         Self(self.0 >> (LANE * index) & 0xFFFF)
+    }
+
+    /// The first task, with four bits for each color.
+    #[inline(always)]
+    pub fn first_task_bits(self) -> u16 {
+        self.0 as u16
     }
 
     #[inline(always)]

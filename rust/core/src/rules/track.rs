@@ -42,6 +42,20 @@ impl Track {
         self.arrive(player, self.time(player) + u16::from(cost));
     }
 
+    /// The marker of the player whose turn it is.
+    #[inline(always)]
+    pub fn current_marker(&self) -> u32 {
+        self.markers[self.current_player()]
+    }
+
+    /// Reverses [`Track::advance`], given the marker from before it.
+    #[inline(always)]
+    pub fn retreat(&mut self, marker: u32) {
+        self.current = (marker % 4) as u8;
+        self.markers[self.current_player()] = marker;
+        self.countdown += 1;
+    }
+
     #[inline(always)]
     pub fn time(&self, player: usize) -> u16 {
         (self.markers[player] >> 16) as u16

@@ -124,6 +124,15 @@ impl Wheel {
         self.filled &= !(1 << slot);
     }
 
+    /// Goes back to the filled slots and the moon from before a move, which may have `taken` a tile.
+    #[inline(always)]
+    pub(crate) fn take_back(&mut self, filled: u16, moon: u8, taken: Option<TileId>) {
+        if let Some(tile) = taken {
+            self.slots[self.moon()] = tile;
+        }
+        (self.filled, self.moon) = (filled, moon);
+    }
+
     /// Fills the empty slots clockwise from the top of `pile`. Returns how many tiles it drew.
     #[inline(always)]
     pub(crate) fn refill(&mut self, pile: &[TileId]) -> usize {

@@ -39,10 +39,10 @@ pub use limits::Budget;
 pub use params::DEFAULT_ITERATIONS;
 pub use rating::Rating;
 
-use crate::rules::game::with_state;
 use crate::rules::mask::Mask;
 use crate::rules::pile::Pile;
 use crate::rules::state::State;
+use crate::rules::width::with_full_state;
 use crate::rules::{Game, Move, Refusal};
 use limits::Meter;
 use parallel::Stop;
@@ -118,7 +118,7 @@ impl Search {
         }
         let (meter, workers) = (Meter::start(self.budget), self.workers.max(1));
         let request = Request { moves, wants_lines, meter, workers, seed };
-        with_state!(&game.state, state => rate(&Canonical::of(state), request, stop))
+        with_full_state!(&game.state, state => rate(&Canonical::of(state), request, stop))
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Rival<'a> {
             let Race { situation, sums, rivals_output, .. } = &self.races[index];
             let mut sums = other.network.accumulator(simd, sums);
             sums.add_row(&other.sums);
-            situation.extract_needs(0, &other.frontier, &mut sums);
+            situation.extract_needs(simd, 0, &other.frontier, &mut sums);
             sums.squared_output(situation.bucket()) - rivals_output
         })
     }
@@ -71,7 +71,7 @@ impl<'a> Rival<'a> {
         situation.extract_race(0, &mut sums);
         let mut rivals = network.accumulator(simd, &self.embedding.sums);
         situation.extract_race(1, &mut rivals);
-        situation.extract_needs(1, &self.embedding.frontier, &mut rivals);
+        situation.extract_needs(simd, 1, &self.embedding.frontier, &mut rivals);
         let rivals_output = rivals.squared_output(situation.bucket());
         Race { completed, situation, sums: sums.to_row(), rivals_output }
     }

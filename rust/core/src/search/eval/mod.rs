@@ -197,7 +197,7 @@ impl Evaluator {
             let mut logits = [0.0; MAX_PLAYERS];
             for player in 0..table.num_players() {
                 let mut sums = self.value.accumulator(simd, &embeddings[player].sums);
-                situation.extract(player, &embeddings[player].frontier, &mut sums);
+                situation.extract(simd, player, &embeddings[player].frontier, &mut sums);
                 logits[player] = sums.squared_output(situation.bucket()) as f32 / OUTPUT_SCALE as f32;
             }
             logits

@@ -10,9 +10,9 @@ pub use multiplayer::MultiplayerPosition;
 pub use solo::SoloPosition;
 
 use super::eval::features::placement;
-use crate::rules::game::AnyState;
 use crate::rules::mask::Narrow;
 use crate::rules::state::State;
+use crate::rules::width::FullState;
 use crate::rules::{Cell, Game, TileId};
 
 /// Runs `work` with the processor's vector instructions. It must be `#[inline(always)]`.
@@ -22,9 +22,9 @@ pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
 }
 
 fn state_of(game: Game) -> State<Narrow> {
-    match game.state {
-        AnyState::Narrow(state) => state,
-        AnyState::Wide(_) => panic!("training needs a deck whose displays stay small"),
+    match game.full_state() {
+        FullState::Narrow(state) => state,
+        FullState::Wide(_) => panic!("training needs a deck whose displays stay small"),
     }
 }
 

@@ -147,7 +147,7 @@ impl<'a> MultiplayerPosition<'a> {
             for (player, of_display) in self.displays.iter().enumerate() {
                 let mut features = Vec::with_capacity(of_display.len() + 96);
                 features.extend_from_slice(of_display);
-                situation.extract(player, &self.embeddings[player].frontier, &mut features);
+                situation.extract(simd, player, &self.embeddings[player].frontier, &mut features);
                 players.push(features);
             }
             (situation.bucket(), players)

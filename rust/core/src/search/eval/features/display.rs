@@ -4,11 +4,11 @@
 //! a cell. So the loops are flat, and lists grow without a branch.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u16x32};
+use fearless_simd::{u16x16, u16x32, u64x2};
 
 use super::frontier::{BLOCKS, Cells, Frontier, MAX_TASKS, load};
-use super::only_where;
-use crate::kernel::{self, Block, LANES, Lanes, nonzero, times};
+use super::{add_first, only_where};
+use crate::kernel::{self, Block, LANES, Lanes, keep, nonzero, times};
 use crate::rules::display::Display;
 use crate::rules::mask::{Mask, Ring};
 use crate::rules::tasks::{Dots, Gain};
@@ -77,8 +77,9 @@ pub fn extract<S: Simd, M: Mask>(
         add_demands(simd, cells, primed, out);
     }
     add_colors(simd, frontier, out);
-    add_tasks(display, &sides, growing, frontier, out);
-    add_reach(frontier, out);
+    let mut open = u16x32::splat(simd, 0);
+    frontier.num_open = add_tasks(display, &sides, growing, &mut open, out);
+    add_reach(open, frontier, out);
 }
 
 /// Fills in the summary of a block. Returns the tasks that a tile of each color would prime.
@@ -135,11 +136,11 @@ fn add_demands<S: Simd>(simd: S, cells: &Cells, primed: &[Lanes<S>; 4], out: &mu
     // Packing two cells into each byte gives a set with bit `4 * cell + color` for each demand.
     let pairs: u16x16<S> = colors.bitcast();
     let (low, high) = (pairs | pairs >> 4).split();
-    let mut demands = u128::from_le_bytes(low.narrow(high).to_array());
-    while demands != 0 {
-        let demand = demands.trailing_zeros() as usize;
-        out.add(features[demand % 4][demand / 4].into());
-        demands &= demands - 1;
+    let halves: u64x2<S> = low.narrow(high).bitcast();
+    for (half, demands) in halves.to_array().into_iter().enumerate() {
+        for demand in demands.members() {
+            out.add(features[demand % 4][half * LANES / 2 + demand / 4].into());
+        }
     }
 }
 
@@ -162,14 +163,15 @@ fn add_colors<S: Simd>(simd: S, frontier: &mut Frontier, out: &mut impl Features
     }
 }
 
+/// Adds the features of the open tasks. Lists those within reach in `open`, and returns how many.
 #[inline(always)]
 fn add_tasks<M: Mask>(
     display: &Display<M>,
     sides: &Ring<M, u8>,
     growing: M,
-    frontier: &mut Frontier,
+    open: &mut [u16; MAX_TASKS],
     out: &mut impl Features,
-) {
+) -> usize {
     let mut num_open = 0;
     for index in display.unfinished().members() {
         let (missing, sides) = (display.tiles[index].missing, usize::from(sides[index].min(3)));
@@ -182,32 +184,35 @@ fn add_tasks<M: Mask>(
             let (task, colors) = (missing.of_task(task), apart.num_colors());
             let near = task.count() - apart.count();
             out.add_if(is_open, TASK.of([near, apart.count(), colors, sides]));
-            frontier.open[num_open] = task;
+            open[num_open] = task.first_task_bits();
             num_open = (num_open + usize::from(is_open & (colors <= sides))).min(MAX_TASKS - 1);
         }
     }
-    frontier.num_open = num_open;
+    num_open
 }
 
+/// Adds the features of the tasks within reach, whose missing dots are packed as in [`Dots`].
 #[inline(always)]
-fn add_reach(frontier: &mut Frontier, out: &mut impl Features) {
-    // These have a byte for each color, or for each count of dots.
-    let (mut wanted, mut alone, mut backlog) = (0u32, 0u32, 0u32);
-    let chains = u32::from_le_bytes(frontier.support.map(|support| (1 << support.min(3)) - 1));
-    for task in frontier.open_tasks() {
-        let (dots, colors) = (task.count(), task.colors());
-        wanted += colors;
-        alone += colors * u32::from(colors.count_ones() == 1);
-        backlog += 1 << (8 * (dots - 1).min(2));
-        let joining = chains & (7 * task.without_one_of_each().colors());
-        let joining = joining | joining >> 16;
-        let longest = ((joining | joining >> 8) & 7).count_ones();
-        out.add(REACH.of([dots, colors.count_ones() as usize, longest as usize]));
+fn add_reach<S: Simd>(open: u16x32<S>, frontier: &mut Frontier, out: &mut impl Features) {
+    let (low, high) = open.split();
+    let bytes = [low.narrow(high), (low >> 8).narrow(high >> 8)];
+    let (zero, used) = (Lanes::splat(open.simd, 0), (1 << frontier.num_open) - 1);
+    let (mut dots, mut colors, mut longest, mut missing) = (zero, zero, zero, [0; 4]);
+    for color in 0..4 {
+        let needs = (bytes[color / 2] >> (4 * (color as u32 % 2)) & 15).count_ones();
+        let chain = Lanes::splat(open.simd, frontier.support[color] as u8);
+        (dots, colors) = (dots + needs, colors + needs.min(1));
+        longest = longest.max(keep(needs.simd_ge(2), chain));
+        missing[color] = nonzero(needs) & used;
+        needs.store_array(&mut frontier.open[color]);
     }
-    frontier.wanted = wanted.to_le_bytes().map(usize::from);
-    for (color, alone) in alone.to_le_bytes().into_iter().enumerate() {
-        out.add(WANTED.of([frontier.wanted[color], alone.into(), frontier.demand[color].tasks]));
+    add_first(frontier.num_open, REACH.of_lanes([dots, colors, longest]), out);
+    let count = |tasks: u32| (tasks & used).count_ones() as usize;
+    for (color, missing) in missing.into_iter().enumerate() {
+        frontier.wanted[color] = count(missing);
+        let alone = count(missing & !nonzero(colors - 1));
+        out.add(WANTED.of([count(missing), alone, frontier.demand[color].tasks]));
     }
-    let [one, two, more, _] = backlog.to_le_bytes();
-    out.add(BACKLOG.of([one.into(), two.into(), more.into()]));
+    let (one, two) = (count(!nonzero(dots - 1)), count(!nonzero(dots - 2)));
+    out.add(BACKLOG.of([one, two, frontier.num_open - one - two]));
 }

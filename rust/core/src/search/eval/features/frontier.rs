@@ -4,11 +4,11 @@ use fearless_simd::prelude::*;
 
 use crate::kernel::{LANES, Lanes, OwnTasks, max_of_pairs, times};
 use crate::rules::Tile;
-use crate::rules::tasks::{Dots, Gain};
+use crate::rules::tasks::Gain;
 
 /// The networks see only this many blocks of free cells and this many tasks of a huge display.
 pub const BLOCKS: usize = 2;
-pub const MAX_TASKS: usize = 32;
+pub const MAX_TASKS: usize = LANES;
 
 /// What a tile would do on its best cell, packed so that a better fit is a higher number.
 #[derive(Clone, Copy, Default)]
@@ -59,8 +59,8 @@ pub struct Cells {
 pub struct Frontier {
     pub blocks: [Cells; BLOCKS],
     pub num_blocks: usize,
-    /// The missing dots of the tasks within reach, each as a first task.
-    pub open: [Dots; MAX_TASKS],
+    /// For each color, the dots that each task within reach misses. Only `num_open` lanes count.
+    pub open: ByCell,
     pub num_open: usize,
     /// For each color, the longest support on any free cell.
     pub support: [usize; 4],
@@ -93,11 +93,5 @@ impl Frontier {
     pub fn fit<S: Simd>(&self, simd: S, tile: &Tile) -> Fit {
         let first = self.blocks[0].fit(simd, tile);
         Fit(if self.num_blocks > 1 { first.max(self.blocks[1].fit(simd, tile)) } else { first })
-    }
-
-    /// The missing dots of each task within reach.
-    #[inline(always)]
-    pub fn open_tasks(&self) -> &[Dots] {
-        &self.open[..self.num_open]
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
-use super::network::ABSENT;
+use super::network::{ABSENT, Features};
 use crate::kernel::{Lanes, times};
 
 /// Numbers families of features from `$start` on, and defines their `END` and their `NAMES`.
@@ -81,6 +81,14 @@ impl<const N: usize> Family<N> {
         widened(offset) * (last_limit as u16 + 1)
             + widened(last.min(last_limit as u8))
             + self.start as u16
+    }
+}
+
+/// Adds the features in the first `len` lanes.
+#[inline(always)]
+fn add_first<S: Simd>(len: usize, features: u16x32<S>, out: &mut impl Features) {
+    for &feature in &features.as_slice()[..len] {
+        out.add(feature.into());
     }
 }
 

@@ -1,9 +1,12 @@
 //! The value features of one player's place at a table of two to four: the time track, the
 //! discs, and what each tile on the wheel would do for them and for their rivals.
 
-use super::display;
+use fearless_simd::prelude::*;
+
 use super::frontier::{Fit, Frontier};
 use super::supply::Supply;
+use super::{add_first, display};
+use crate::kernel::Lanes;
 use crate::rules::track::MAX_PLAYERS;
 use crate::rules::wheel::SLOTS;
 use crate::rules::{Deck, Table, Tile};
@@ -105,9 +108,15 @@ impl<'a> Situation<'a> {
 
     /// Adds a player's features, apart from those that depend only on the display.
     #[inline(always)]
-    pub fn extract(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+    pub fn extract<S: Simd>(
+        &self,
+        simd: S,
+        player: usize,
+        frontier: &Frontier,
+        out: &mut impl Features,
+    ) {
         self.extract_race(player, out);
-        self.extract_needs(player, frontier, out);
+        self.extract_needs(simd, player, frontier, out);
         self.extract_tiles(player, frontier, out);
     }
 
@@ -136,7 +145,13 @@ impl<'a> Situation<'a> {
 
     /// Adds the features that compare the colors a display needs with the wheel and the pile.
     #[inline(always)]
-    pub fn extract_needs(&self, player: usize, frontier: &Frontier, out: &mut impl Features) {
+    pub fn extract_needs<S: Simd>(
+        &self,
+        simd: S,
+        player: usize,
+        frontier: &Frontier,
+        out: &mut impl Features,
+    ) {
         let (turn, supply) = (self.table.track.players_ahead(player), &self.supply);
         for color in 0..4 {
             let (tasks, wanted) = (frontier.demand[color].tasks, frontier.wanted[color]);
@@ -150,9 +165,9 @@ impl<'a> Situation<'a> {
             let (wanted, support) = (frontier.wanted[color], frontier.support[color]);
             out.add(MARKET.of([supply.tiles[color], supply.asking[color], wanted, support]));
         }
-        for &task in frontier.open_tasks() {
-            out.add(SLACK.of([task.count(), supply.slack(task), self.table.num_players() - 2]));
-        }
+        let (dots, slack) = supply.slack(simd, frontier);
+        let players = Lanes::splat(simd, self.table.num_players - 2);
+        add_first(frontier.num_open, SLACK.of_lanes([dots, slack, players]), out);
     }
 
     #[inline(always)]

@@ -1,10 +1,11 @@
 //! The value features of a solo game: its display, and what the wheel has for it.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::display;
 use super::frontier::Frontier;
 use super::supply::Supply;
+use super::{add_first, display};
+use crate::kernel::Lanes;
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::tasks::Gain;
@@ -62,9 +63,12 @@ pub fn extract<S: Simd, M: Mask>(
 
     let frontier = &mut Frontier::default();
     display::extract(simd, display, frontier, out);
-    for &task in frontier.open_tasks() {
-        out.add(SLACK.of([stage, task.count(), supply.slack(task)]));
-    }
+    let (dots, slack) = supply.slack(simd, frontier);
+    add_first(
+        frontier.num_open,
+        SLACK.of_lanes([Lanes::splat(simd, stage as u8), dots, slack]),
+        out,
+    );
     for color in 0..4 {
         let (tiles, support) = (supply.tiles[color], frontier.support[color]);
         out.add(SUPPLY.of([stage, tiles, frontier.demand[color].tasks, support]));

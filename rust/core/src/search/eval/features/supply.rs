@@ -1,6 +1,9 @@
 //! The colors that a wheel has, and asks for.
 
-use super::frontier::Frontier;
+use fearless_simd::prelude::*;
+
+use super::frontier::{Frontier, load};
+use crate::kernel::Lanes;
 use crate::rules::tasks::Dots;
 use crate::rules::{Deck, Wheel};
 
@@ -23,14 +26,16 @@ impl Supply {
         Self { tiles, asking }
     }
 
-    /// 0 if the wheel lacks a tile for a missing dot of a first task, 1 if it has just enough, and
-    /// so on up to 3.
+    /// For each task within reach: the dots that it misses, and its slack. The slack is 0 if the
+    /// wheel lacks a tile for one of those dots, 1 if it has just enough, and so on up to 3.
     #[inline(always)]
-    pub fn slack(&self, task: Dots) -> usize {
-        const HIGH: u32 = 0x8080_8080;
-        let tiles = u32::from_le_bytes(self.tiles.map(|tiles| tiles as u8));
-        let (spare, missed) = ((tiles | HIGH) - u32::from_le_bytes(task.counts(0)), task.colors());
-        (0..3).map(|extra| usize::from((spare - extra * missed) & HIGH == HIGH)).sum()
+    pub fn slack<S: Simd>(&self, simd: S, frontier: &Frontier) -> (Lanes<S>, Lanes<S>) {
+        let (mut dots, mut slack) = (Lanes::splat(simd, 0), Lanes::splat(simd, 3));
+        for (needs, tiles) in load(simd, &frontier.open).into_iter().zip(self.tiles) {
+            let spare = Lanes::splat(simd, tiles as u8 + 1).saturating_sub(needs);
+            (dots, slack) = (dots + needs, slack.min(needs.simd_eq(0).select(slack, spare)));
+        }
+        (dots, slack)
     }
 
     /// For a tile of each color, the support that the other tiles would add up to with the

@@ -5,10 +5,8 @@ use super::frontier::{BLOCKS, Frontier};
 use super::supply::Supply;
 use crate::kernel::LANES;
 use crate::kernel::tests::for_each_display;
-use crate::rules::Task;
 use crate::rules::display::Display;
 use crate::rules::mask::Narrow;
-use crate::rules::tasks::Dots;
 use crate::search::variations::placed;
 use crate::support::cpu::vectorized;
 
@@ -37,7 +35,11 @@ fn a_fit_is_what_the_tile_does_on_its_best_cell() {
 #[test]
 fn the_slack_of_a_task_is_that_of_its_scarcest_color() {
     let supply = Supply { tiles: [1, 2, 0, 8], asking: [0; 4] };
-    let slack = |dots| supply.slack(Dots::of_tasks(&[Task::new(dots).unwrap()]));
     let tasks = [[2, 0, 0, 0], [0, 0, 1, 1], [1, 1, 0, 1], [0, 1, 0, 3], [0, 0, 0, 4]];
-    assert_eq!(tasks.map(slack), [0, 0, 1, 2, 3]);
+    let mut frontier = Frontier::default();
+    for (lane, task) in tasks.iter().enumerate() {
+        (0..4).for_each(|color| frontier.open[color][lane] = task[color]);
+    }
+    let slack: [u8; LANES] = vectorized!(simd => supply.slack(simd, &frontier).1.into());
+    assert_eq!(slack[..5], [0, 0, 1, 2, 3]);
 }
