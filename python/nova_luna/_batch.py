@@ -334,7 +334,7 @@ class Batch:
     def _column(self, name: str, dtype: type[np.generic] = np.int64) -> NDArray[Any]:
         columns = empty_columns([name], len(self), self._setup.num_players, len(self._setup.deck))
         with self._lock:
-            self._engine.describe(0, columns)
+            self._engine.write_columns(0, columns)
         column: NDArray[Any] = columns[name].astype(dtype, copy=False)
         return column
 

@@ -34,8 +34,8 @@ MOVE_COLUMNS = {
     "offer_1": "int16",
     "offer_2": "int16",
 }
-#: Those of them that spell the moves. An engine fills these, or all of them and `completed`.
-SPELLING = ("kind", "tile", "x", "y")
+#: The move columns that identify a move. An engine fills these, or all of them and `completed`.
+NOTATION_COLUMNS = ("kind", "tile", "x", "y")
 
 #: The columns of the features. docs/learning.md tells what each one counts.
 STATE_FEATURES = (

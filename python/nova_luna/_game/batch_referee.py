@@ -91,7 +91,7 @@ class BatchReferee:
     def _column(self, name: str) -> NDArray[Any]:
         setup = self.setup
         columns = shapes.empty_columns([name], len(self.engine), setup.num_players, len(setup.deck))
-        self.engine.describe(0, columns)
+        self.engine.write_columns(0, columns)
         return cast(NDArray[Any], columns[name])
 
     def _ask(self, agent: Agent, which: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -89,7 +89,7 @@ class Run:
             skipped=self._skipped,
             forfeits=forfeits,
         ).play_to_end(self.agents)
-        batch.describe(self._skipped, out)
+        batch.write_columns(self._skipped, out)
 
     @property
     def _skipped(self) -> int:
@@ -113,13 +113,15 @@ class Run:
     def replay(self, number: int, moves: Columns) -> Game:
         """Rebuilds one game from the columns of its moves."""
         game = self.deal(number, self.start)
-        for kind, *place in zip(*(moves[name].tolist() for name in shapes.SPELLING), strict=True):
+        for kind, *place in zip(
+            *(moves[name].tolist() for name in shapes.NOTATION_COLUMNS), strict=True
+        ):
             game.play(_SPECIAL_MOVES.get(kind) or Place(*place))
         return game
 
     def fill(self, game: Game, out: Columns) -> None:
         """Writes how a game of this run ended into one row of columns."""
-        game._engine.describe(self._skipped, out)
+        game._engine.write_columns(self._skipped, out)
 
 
 def rows(columns: Columns, start: int, stop: int | None) -> Columns:

@@ -73,7 +73,7 @@ def simulate(
     if record:
         details += ["completed", *shapes.MOVE_COLUMNS]
     elif not all(agent.replays for agent in run.agents):
-        details += shapes.SPELLING
+        details += shapes.NOTATION_COLUMNS
     games = checks.in_range("games", games, 0, MAX_RECORDED_GAMES if details else MAX_GAMES)
     first = checks.in_range("first", first, 0, MAX_GAME_NUMBER - games)
     seats, tiles = run.setup.num_players, len(run.setup.deck)

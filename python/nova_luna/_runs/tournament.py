@@ -82,7 +82,7 @@ class Table:
         seated, deals = rotated(self.entrants, shift), range(first, first + len(numbers))
         setup = self.setup._replace(handicap=tuple(entrant.handicap for entrant in seated))
         kept = ["score" if len(seated) == 1 else "ranking", "num_moves"]
-        kept += shapes.SPELLING if self.is_logged else ()
+        kept += shapes.NOTATION_COLUMNS if self.is_logged else ()
         run = Run(setup, None, rotated(self.agents, shift), self.seed, tuple(kept))
 
         may_fail = self.forfeit and not all(agent.kind for agent in run.agents)
@@ -96,7 +96,7 @@ class Table:
 
         if self.is_logged:
             moves, bots = (
-                {name: columns[name] for name in shapes.SPELLING},
+                {name: columns[name] for name in shapes.NOTATION_COLUMNS},
                 [e.logged for e in seated],
             )
             for deal, number, count in zip(deals, numbers, columns["num_moves"], strict=True):

@@ -1,4 +1,4 @@
-//! Many games that step together, on numpy arrays.
+//! Batches of games, which read and write numpy arrays.
 
 use std::collections::TryReserveError;
 
@@ -14,17 +14,19 @@ use crate::deck::Deck;
 use crate::game::Game;
 use crate::interrupt::interruptible;
 
-/// With fewer rows, a call is over before another thread could make use of the GIL.
+/// Calls on fewer rows than this finish too quickly for releasing the GIL to be worthwhile.
 const HEAVY: usize = 64;
 
-/// Games of one deck and one number of players, a row each.
+/// Games with the same deck and number of players, one per row.
 ///
-/// Heavy calls let go of the GIL. The Python layer has the lock that lets threads take turns.
+/// Expensive calls release the GIL. The Python layer holds a lock so that only one thread uses a
+/// batch at a time.
 #[pyclass(module = "nova_luna._native")]
 pub struct Batch {
     rows: nova_luna::Batch,
     deck: Deck,
-    /// The seeds of a `determinize` that is put off, since most calls read no pile and no seed.
+    /// The seeds of a deferred `determinize`. Most calls read neither piles nor seeds, so the
+    /// shuffle often never has to happen.
     pending_seeds: Option<Vec<u64>>,
 }
 
@@ -32,7 +34,7 @@ pub(crate) fn run<T: Send>(py: Python<'_>, rows: usize, work: impl Send + FnOnce
     if rows < HEAVY { work() } else { py.detach(work) }
 }
 
-/// The same for a bot's work, which may take so long that Ctrl-C has to stop it.
+/// Like [`run`], for work by a bot, which can take long enough that Ctrl-C must interrupt it.
 fn run_bot(
     (py, rows, bot): (Python<'_>, usize, Bot),
     work: impl Send + FnOnce(&mut dyn FnMut() -> bool) -> Result<Option<()>, LengthError>,
@@ -50,11 +52,11 @@ fn memory_error(_: TryReserveError) -> PyErr {
 impl Batch {
     fn of(rows: Result<nova_luna::Batch, TryReserveError>, deck: &Deck) -> PyResult<Self> {
         let rows = rows.map_err(memory_error)?;
-        require(rows.games().len() > 0, "a batch needs a game")?;
+        require(rows.games().len() > 0, "a batch needs at least one game")?;
         Ok(Self { rows, deck: deck.clone(), pending_seeds: None })
     }
 
-    /// Carries out a pending `determinize`. Call it before changing rows, or reading piles or seeds.
+    /// Runs a pending `determinize`. Call it before changing rows, or reading piles or seeds.
     fn settle(&mut self) -> PyResult<()> {
         self.pending_seeds
             .take()
@@ -96,13 +98,13 @@ impl Batch {
 impl Batch {
     #[new]
     fn new(games: Vec<PyRef<'_, Game>>, seed: u64) -> PyResult<Self> {
-        let deck = &games.first().ok_or_else(|| invalid("a batch needs a game"))?.deck;
+        let deck = &games.first().ok_or_else(|| invalid("a batch needs at least one game"))?.deck;
         let mut rows = nova_luna::Batch::new([], seed);
         let pushed = games.iter().try_for_each(|game| rows.push(&game.lock()));
         let batch = Self::of(pushed.map(|()| rows), deck)?;
         require(
             batch.rows.games().all(|game| batch.first().is_like(game)),
-            "the games are not alike",
+            "the games differ in deck or number of players",
         )?;
         Ok(batch)
     }
@@ -146,7 +148,10 @@ impl Batch {
     fn put(&mut self, py: Python<'_>, rows: Vec<usize>, other: &mut Self) -> PyResult<()> {
         self.settle().and(other.settle())?;
         self.check_rows(&rows)?;
-        require(self.first().is_like(other.first()), "the games are not alike")?;
+        require(
+            self.first().is_like(other.first()),
+            "the games differ in deck or number of players",
+        )?;
         self.rows.reserve_for(&rows, &other.rows).map_err(memory_error)?;
         run(py, rows.len(), || self.rows.put(&rows, &other.rows)).map_err(invalid)
     }
@@ -221,7 +226,7 @@ impl Batch {
     ) -> PyResult<()> {
         self.settle()?;
         let (bot, out) = (convert::bot(kind)?, out.as_slice_mut()?);
-        let Bot::Search(search) = bot else { return Err(invalid("no search")) };
+        let Bot::Search(search) = bot else { return Err(invalid("the bot is not a search")) };
         run_bot((kind.py(), self.size(), bot), |stop| {
             self.rows.action_values(search, bits, out, stop)
         })
@@ -266,7 +271,7 @@ impl Batch {
         seats: Option<PyReadonlyArray1<'_, i64>>,
         mut out: PyReadwriteArray2<'_, i8>,
     ) -> PyResult<()> {
-        // A copy, which no other thread can change once it is checked.
+        // Copy the seats, so that no other thread can change them after they are checked.
         let seats = seats.map(|seats| seats.as_array().to_vec());
         let players = 0..self.first().table().num_players() as i64;
         require(seats.iter().flatten().all(|seat| players.contains(seat)), "no such player")?;
@@ -274,7 +279,7 @@ impl Batch {
         run(py, self.size(), || self.rows.observe(seats.as_deref(), out)).map_err(invalid)
     }
 
-    fn describe(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {
+    fn write_columns(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {
         let mut arrays = Arrays::of(out, self.size(), self.first())?;
         let mut columns = arrays.columns()?;
         let games = self.rows.games().enumerate();

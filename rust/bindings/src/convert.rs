@@ -1,4 +1,4 @@
-//! Plain Python values to and from the core's types.
+//! Conversions between plain Python values and the core's types.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub fn require(holds: bool, cause: &str) -> PyResult<()> {
     if holds { Ok(()) } else { Err(invalid(cause)) }
 }
 
-/// The core's form of a Python `Tile`.
+/// Converts a Python `Tile`.
 pub fn tile(tile: &Bound<'_, PyAny>) -> PyResult<Tile> {
     #[derive(FromPyObject)]
     struct Face {
@@ -46,7 +46,7 @@ pub fn tile(tile: &Bound<'_, PyAny>) -> PyResult<Tile> {
     Tile::new(TileId(id), color, cost, &tasks).map_err(invalid)
 }
 
-/// A built-in bot, from its name or from the iterations, seconds and workers of a search.
+/// Converts a built-in bot, given as a name or as a search's iterations, seconds and workers.
 pub fn bot(kind: &Bound<'_, PyAny>) -> PyResult<Bot> {
     if let Ok(name) = kind.cast::<PyString>() {
         return name.to_str()?.parse().map_err(invalid);
@@ -79,7 +79,7 @@ pub fn task_rows(tasks: Vec<(TileId, usize)>) -> Vec<(u16, usize)> {
     tasks.into_iter().map(|(id, index)| (id.0, index)).collect()
 }
 
-/// The memory of an array of so many items.
+/// Borrows an array as a slice, checking that it has `len` items.
 pub fn sized<'a, T: Element, D: Dimension>(
     array: &'a mut PyReadwriteArray<'_, T, D>,
     len: usize,

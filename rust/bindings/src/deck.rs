@@ -1,4 +1,4 @@
-//! Decks, and displays that belong to no game.
+//! Decks, and displays outside of a game.
 
 use std::sync::Arc;
 
@@ -48,7 +48,7 @@ pub fn summarize(tiles: Vec<(Bound<'_, PyAny>, i16, i16)>) -> PyResult<SummaryRo
 
 type StatusRow = (u16, usize, [usize; 4], bool, bool);
 
-/// How far each task of a display has come.
+/// The progress of each task in a display.
 #[pyfunction]
 pub fn statuses(tiles: Vec<(Bound<'_, PyAny>, i16, i16)>) -> PyResult<Vec<StatusRow>> {
     let row = |TaskStatus { tile, index, missing, completed, blocked, .. }| {

@@ -15,7 +15,7 @@ use crate::interrupt::interruptible;
 use crate::moves::{pack, unpack};
 use crate::setup::{Layout, refused};
 
-/// A game with its history. Each call sees a whole position, with or without a GIL.
+/// A game with its history. Every call sees a consistent position, with or without a GIL.
 ///
 /// The lock is never held while Python code runs or the GIL is released, so it cannot deadlock.
 #[pyclass(frozen, module = "nova_luna._native")]
@@ -46,7 +46,7 @@ impl Game {
         self.game.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The game, if it has this seat.
+    /// Locks the game, checking that it has this player.
     fn with_seat(&self, player: usize) -> PyResult<MutexGuard<'_, nova_luna::Game>> {
         let game = self.lock();
         require(player < game.table().num_players(), "no such player").map(|()| game)
@@ -248,7 +248,7 @@ impl Game {
         self.lock().events().into_iter().map(event_row).collect()
     }
 
-    fn describe(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {
+    fn write_columns(&self, skipped: usize, out: &Bound<'_, PyDict>) -> PyResult<()> {
         let game = self.lock().clone();
         Arrays::of(out, 1, &game)?.columns()?.write_game(0, &game, skipped);
         Ok(())

@@ -1,4 +1,5 @@
-//! The two Python functions that the extension calls. It is handed them, and names no module.
+//! The two Python functions that the extension calls. Python passes them in, so the extension never
+//! imports a module.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -6,15 +7,15 @@ use pyo3::sync::PyOnceLock;
 use crate::convert::invalid;
 
 pub struct Hooks {
-    /// Gives the move that a packed one stands for.
+    /// Converts a packed move to a Python `Move`.
     pub move_of: Py<PyAny>,
-    /// Raises if the work of this thread is cancelled.
+    /// Raises an exception if this thread's work has been cancelled.
     pub check_cancelled: Py<PyAny>,
 }
 
 static HOOKS: PyOnceLock<Hooks> = PyOnceLock::new();
 
-/// Hands the extension its hooks. They are the same on every call.
+/// Registers the hooks. Only the first call has an effect.
 #[pyfunction]
 pub fn connect(py: Python<'_>, move_of: Py<PyAny>, check_cancelled: Py<PyAny>) {
     HOOKS.get_or_init(py, || Hooks { move_of, check_cancelled });

@@ -1,4 +1,4 @@
-//! Long work without the GIL that Ctrl-C can still stop.
+//! Runs long computations without the GIL, while still responding to Ctrl-C.
 
 use std::time::{Duration, Instant};
 
@@ -7,11 +7,11 @@ use pyo3::prelude::*;
 use crate::convert::invalid;
 use crate::hooks;
 
-/// Taking the GIL can wait for other threads, so signals are checked no more often than this. It is
-/// also how long a `stop` event may go unnoticed.
+/// The time between checks for signals, which need the GIL and so may wait for other threads. A
+/// `stop` event can go unnoticed for this long.
 const INTERVAL: Duration = Duration::from_millis(15);
 
-/// Runs `work`, which gives up with `None` once the function that it is handed returns true.
+/// Runs `work`, which must return `None` once its `stop` argument returns true.
 pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl Send + FnOnce(&mut dyn FnMut() -> bool) -> Option<T>,
@@ -29,7 +29,8 @@ pub fn interruptible<T: Send>(
     })
 }
 
-/// Fails after Ctrl-C: in the main thread by its signal, and in any thread by its hook.
+/// Returns an error after Ctrl-C. The main thread sees the signal, and other threads find out
+/// through the cancellation hook.
 fn check(py: Python<'_>) -> PyResult<()> {
     py.check_signals()?;
     hooks::get(py)?.check_cancelled.call0(py).map(drop)

@@ -1,6 +1,8 @@
-//! The extension module `nova_luna._native`. It converts and checks, and holds no rules.
+//! The extension module `nova_luna._native`. It converts and validates arguments, and contains no
+//! game rules.
 //!
-//! `_engine/protocol.py` states the protocol that it implements, and the Python layer words the errors.
+//! It implements the protocol in `_engine/protocol.py`. Error messages for users are written in the
+//! Python layer.
 
 mod batch;
 mod columns;

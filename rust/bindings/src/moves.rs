@@ -1,4 +1,4 @@
-//! Moves cross as packed integers, and come back as cached Python objects.
+//! Moves come in from Python as packed integers, and go out as cached Python objects.
 
 use std::sync::{MutexGuard, OnceLock};
 
@@ -34,19 +34,19 @@ pub fn pack(chosen: Move) -> i64 {
     }
 }
 
-/// The cache holds the moves within half of this from the origin. Few displays reach further.
+/// The side of the square around the origin whose moves are cached. Few displays extend beyond it.
 const SIDE: i16 = ENTRIES.isqrt() as i16;
-/// Few displays have more free cells.
+/// Displays with more free cells than this take a slower path.
 const USUAL_CELLS: usize = 64;
 
-/// A cell's entry among the objects of a tile. It is past their end for a cell too far out.
+/// The index of a cell in a tile's table of objects. It is out of range if the cell is not cached.
 #[inline(always)]
 fn index(Cell { x, y }: Cell) -> u16 {
     let [column, row] = [x, y].map(|at| (at + SIDE / 2) as u16);
     if column | row < SIDE as u16 { row * SIDE as u16 + column } else { u16::MAX }
 }
 
-/// For each tile of a deck, the Python objects of its moves, made when first needed.
+/// The Python move objects for each tile of a deck, created on first use.
 pub struct Cache(Vec<OnceLock<Box<Objects>>>);
 
 impl Cache {
@@ -59,7 +59,7 @@ impl Cache {
         self.0[deck.index_of(id).unwrap_or_default()].get_or_init(|| Box::new(Objects::new()))
     }
 
-    /// The object of a move that a game with this deck has made or offered.
+    /// The Python object for a move, whose tile must be in this deck.
     pub fn object<'py>(
         &self,
         py: Python<'py>,
@@ -75,7 +75,7 @@ impl Cache {
         objects.get(py, index).map_or_else(|| make().inspect(|made| objects.set(index, made)), Ok)
     }
 
-    /// The objects of a game's legal moves. It lets go of the game before any Python code runs.
+    /// The list of a game's legal moves. The game is unlocked before any Python code runs.
     #[inline(always)]
     pub fn legal<'py>(
         &self,

@@ -1,11 +1,12 @@
-//! A table of Python objects that makes lists of them fast. All `unsafe` of the bindings is here.
+//! A table of Python objects that lists can be built from quickly. All `unsafe` code in the
+//! bindings is here.
 //!
-//! Making the list of legal moves is a third of a game loop, and mostly waits for memory. The safe
-//! forms have entries of twice the size, and call into Python twice for each item: with them
-//! the loop takes 17% longer. Counting references without a call is worth 7% alone.
+//! Building the list of legal moves takes a third of a game loop, mostly waiting for memory. The
+//! safe equivalent has entries twice the size and calls into Python twice per item, which makes the
+//! loop 17% slower. Incrementing reference counts inline accounts for 7% by itself.
 //!
-//! Everything rests on one rule: an entry is null, or owns a reference that it keeps, unchanged,
-//! until the table is dropped.
+//! The invariant: an entry is either null, or owns a reference that stays unchanged until the table
+//! is dropped.
 
 #![allow(unsafe_code)]
 
@@ -18,9 +19,9 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-/// The entries of a table. An index wraps around at this.
+/// The number of entries in a table. Indexes wrap around.
 pub const ENTRIES: usize = 1024;
-/// The longest list that [`list`] makes.
+/// The longest list that [`list`] can build.
 const LONGEST: usize = 200;
 
 pub struct Objects([AtomicPtr<ffi::PyObject>; ENTRIES]);
@@ -35,7 +36,7 @@ impl Objects {
         unsafe { Bound::from_borrowed_ptr_or_opt(py, self.0[index % ENTRIES].load(Acquire)) }
     }
 
-    /// Fills an entry, unless it is filled already.
+    /// Sets an entry if it is still empty.
     pub fn set(&self, index: usize, object: &Bound<'_, PyAny>) {
         let owned = object.clone();
         let entry = &self.0[index % ENTRIES];
@@ -47,7 +48,7 @@ impl Objects {
 
 impl Drop for Objects {
     fn drop(&mut self) {
-        // While Python shuts down there is nobody to give the objects back to.
+        // During interpreter shutdown, the objects are simply leaked.
         Python::try_attach(|py| {
             for entry in &mut self.0 {
                 // SAFETY: the entry is null or owns its reference, and is never read again.
@@ -57,8 +58,8 @@ impl Drop for Objects {
     }
 }
 
-/// The list of each table's objects at these indexes, and then `last`. There is none if an entry
-/// is empty, or if the list would be very long.
+/// Builds a list of each table's objects at these indexes, followed by `last`. Returns `None` if an
+/// entry is empty or the list would be too long.
 #[inline(always)]
 pub fn list<'py>(
     py: Python<'py>,
@@ -91,7 +92,7 @@ pub fn list<'py>(
     })
 }
 
-/// The objects lie all over the heap. Asking for them early lets the waits overlap.
+/// The objects are scattered across the heap, so prefetching lets their cache misses overlap.
 #[inline(always)]
 fn prefetch(object: *mut ffi::PyObject) {
     #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! The moves of games and their completed tasks, written into numpy arrays.
+//! Writes the moves and completed tasks of games into numpy arrays.
 
 use nova_luna::{Cell, Game, Move, TileId};
 use numpy::PyReadwriteArrayDyn as Array;
@@ -7,13 +7,13 @@ use pyo3::types::PyDict;
 
 use crate::convert::sized;
 
-/// The arrays with a row for each move.
+/// The names of the arrays that have one row per move.
 pub const MOVE_COLUMNS: [&str; 9] =
     ["player", "kind", "tile", "x", "y", "discs_placed", "offer_0", "offer_1", "offer_2"];
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Spelling<'py> {
+struct MoveArrays<'py> {
     kind: Array<'py, i8>,
     tile: Array<'py, i16>,
     x: Array<'py, i8>,
@@ -31,8 +31,8 @@ struct DetailArrays<'py> {
     offer_2: Array<'py, i16>,
 }
 
-/// The arrays that spell the moves, and the others if they are asked for.
-pub struct Arrays<'py>(Spelling<'py>, Option<DetailArrays<'py>>);
+/// The arrays that identify the moves, and optionally those with details about them.
+pub struct Arrays<'py>(MoveArrays<'py>, Option<DetailArrays<'py>>);
 
 impl<'py> Arrays<'py> {
     pub fn of(arrays: &Bound<'py, PyDict>) -> PyResult<Self> {
@@ -40,9 +40,10 @@ impl<'py> Arrays<'py> {
         Ok(Self(arrays.extract()?, details.transpose()?))
     }
 
-    /// The same memory, in a form that needs no GIL. The games have so many `tiles` in all.
+    /// Borrows the arrays as slices, which can be used without the GIL. `tiles` is the total over
+    /// all games.
     pub fn record(&mut self, tiles: usize) -> PyResult<Record<'_>> {
-        let Self(Spelling { kind, tile, x, y }, details) = self;
+        let Self(MoveArrays { kind, tile, x, y }, details) = self;
         let room = kind.as_slice()?.len();
         let details = match details {
             None => None,
@@ -74,7 +75,7 @@ pub struct Record<'a> {
     x: &'a mut [i8],
     y: &'a mut [i8],
     details: Option<Details<'a>>,
-    /// The rows for moves that are still free.
+    /// The rows that have not been written yet.
     rows: std::ops::Range<usize>,
 }
 
@@ -86,7 +87,7 @@ struct Details<'a> {
 }
 
 impl Record<'_> {
-    /// Writes game number `index`, with all but its first `skipped` moves after those before it.
+    /// Writes game number `index` and appends its moves, except for the first `skipped`.
     pub fn write(&mut self, index: usize, game: &Game, skipped: usize) {
         if let Some(details) = &mut self.details {
             details.write(index, game, skipped, self.rows.clone());

@@ -1,4 +1,4 @@
-//! The searches, which have no Python twin.
+//! The searches, which the Python twin does not have.
 
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ pub fn analyze(
     Ok(values.into_iter().map(|(chosen, value)| (pack(chosen), value)).collect())
 }
 
-/// A value, whether it is proven, the line, and each player's chance.
+/// A move's value, whether it is proven, its line, and each player's chance of winning.
 type RatingRow<'py> = (f64, bool, Bound<'py, PyTuple>, Vec<f64>);
 
 /// A rating for each packed move, or for each legal one, best first.

@@ -1,11 +1,11 @@
-//! What a game may start from.
+//! Game setup: starting discs and layouts.
 
 use nova_luna::{LayoutError, TileId};
 use pyo3::prelude::*;
 
 use crate::convert::{self, PlacedRow, invalid};
 
-/// The discs that each player gets, unless there is no such game.
+/// The discs that each player starts with, or `None` for an invalid setup.
 #[pyfunction]
 pub fn starting_discs(num_players: usize, first_game: bool) -> Option<u8> {
     nova_luna::starting_discs(num_players, first_game)
@@ -32,7 +32,7 @@ impl From<Layout> for nova_luna::Layout {
     }
 }
 
-/// Why the rules refuse a layout: the protocol's number for the reason, and the numbers it names.
+/// Why a layout is invalid: the protocol's code for the reason, and the numbers for its message.
 pub type Refused = (u8, Vec<u16>);
 
 pub fn refused(error: LayoutError) -> PyResult<Refused> {

@@ -9,7 +9,7 @@ use crate::convert::{self, invalid};
 use crate::game::Game;
 use crate::interrupt::interruptible;
 
-/// Plays `games`, which are the first one's number and a count, and writes a row for each.
+/// Plays `games`, given as the first game's number and a count, and writes a row for each.
 #[pyfunction]
 pub fn simulate(
     start: &Bound<'_, Game>,

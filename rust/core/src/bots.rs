@@ -17,15 +17,16 @@ use crate::search::{Budget, DEFAULT_ITERATIONS, Search};
 use crate::support::cpu::{accelerated, vectorized};
 use crate::support::rng::{SplitMix64, below, bot_bits};
 
-/// A bot whose move is a function of the position and of 64 random bits, unless it has a clock.
+/// A built-in bot. Its move depends only on the position and 64 random bits, unless it has a time
+/// limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bot {
-    /// Plays any legal move with equal chance.
+    /// Plays a uniformly random legal move.
     Random,
-    /// Completes the most tasks, then pays the lowest cost, then picks at random. It never
-    /// refills by choice, and ends the solo phase as soon as it may.
+    /// Completes as many tasks as possible, breaking ties by lowest cost and then at random. It
+    /// never refills by choice, and ends phase 1 of a solo game as soon as it can.
     Greedy,
-    /// An opponent for people.
+    /// An opponent of a chosen strength.
     Level(Level),
     /// Plays the first move of [`Search::analyze`].
     Search(Search),
@@ -36,28 +37,30 @@ pub enum Bot {
 pub struct Level(u8);
 
 impl Level {
-    /// The level of this number, if there is one.
+    /// The level with this number, or `None` if it is out of range.
     pub fn new(number: u8) -> Option<Self> {
         (1..=10).contains(&number).then_some(Self(number))
     }
 }
 
-/// How a bot finds its moves. A level between two methods leaves each move to one of them.
+/// How a bot chooses its moves. Intermediate levels pick one of two methods at random for each
+/// move.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
     Plain(Plain),
-    /// So many percent of the moves are the networks', and the others are greedy.
+    /// The networks choose this percentage of the moves, and the rest are greedy.
     Quick(usize),
     Search(Search),
 }
 
-/// So many percent of the moves are greedy, and the others are random.
+/// This percentage of the moves is greedy, and the rest are random.
 #[derive(Clone, Copy)]
 pub(crate) struct Plain(usize);
 
-/// Whether a move falls to the stronger method. That gets the same bits, and must not go with this.
+/// Whether to use the stronger method for this move. The bits are hashed first, because the method
+/// gets the same bits and must not be correlated with this choice.
 #[inline(always)]
-fn is_among(percent: usize, bits: u64) -> bool {
+fn uses_stronger(percent: usize, bits: u64) -> bool {
     percent > 0 && (percent == 100 || below(SplitMix64::output(bits, 0), 100) < percent)
 }
 
@@ -66,7 +69,8 @@ fn search(iterations: u64) -> Search {
 }
 
 impl Bot {
-    /// `benchmarks/levels.py` measures the steps. Run it after any change to the search.
+    /// `benchmarks/levels.py` measures the gaps between levels. Run it after any change to the
+    /// search.
     #[inline(always)]
     pub(crate) fn method(self) -> Method {
         match self {
@@ -82,7 +86,7 @@ impl Bot {
         }
     }
 
-    /// Whether a game takes it microseconds, so that nobody needs to stop it.
+    /// Whether the bot plays a whole game in microseconds, so that it never needs to be stopped.
     pub fn is_instant(self) -> bool {
         matches!(self.method(), Method::Plain(_))
     }
@@ -92,8 +96,8 @@ impl Bot {
         self.try_choose(game, bits, &mut || false)
     }
 
-    /// Like [`Bot::choose`], but also gives up with `None` when `stop` returns true. A bot that
-    /// [is instant](Bot::is_instant) never asks.
+    /// Like [`Bot::choose`], but also returns `None` when `stop` returns true. An
+    /// [instant](Bot::is_instant) bot never calls `stop`.
     pub fn try_choose(
         self,
         game: &Game,
@@ -104,7 +108,7 @@ impl Bot {
             _ if game.table().is_over() => return None,
             Method::Plain(plain) => plain,
             _ if stop() => return None,
-            Method::Quick(percent) if is_among(percent, bits) => {
+            Method::Quick(percent) if uses_stronger(percent, bits) => {
                 return Some(with_full_state!(&game.state, state => quick::best_move(state)));
             }
             Method::Quick(_) => Plain(100),
@@ -118,21 +122,26 @@ impl Bot {
 }
 
 impl Plain {
-    /// The number of its move among the legal ones, in a game that is not over.
+    /// The index of the bot's move among the legal moves. The game must not be over.
     #[inline(always)]
     pub fn pick<M: Mask>(self, state: &State<M>, bits: u64) -> usize {
-        if is_among(self.0, bits) { greedy(state, bits) } else { below(bits, state.num_moves()) }
+        if uses_stronger(self.0, bits) {
+            greedy(state, bits)
+        } else {
+            below(bits, state.num_moves())
+        }
     }
 }
 
 impl Game {
-    /// Plays to the end, with a bot for each seat. Their random bits follow from `seed` and from
-    /// the length of the history.
+    /// Plays to the end, with one bot per seat. Their random bits are derived from `seed` and the
+    /// length of the history.
     pub fn play_out(&mut self, bots: &[Bot], seed: u64) -> Result<(), SetupError> {
         self.try_play_out(bots, seed, &mut || false).map(drop)
     }
 
-    /// Like [`Game::play_out`], but gives up with `None`, between two moves, when `stop` says so.
+    /// Like [`Game::play_out`], but stops between moves and returns `None` when `stop` returns
+    /// true.
     pub fn try_play_out(
         &mut self,
         bots: &[Bot],
@@ -161,7 +170,7 @@ impl Game {
 }
 
 pub(crate) fn check_seats(bots: &[Bot], game: &Game) -> Result<(), SetupError> {
-    require(bots.len() == game.table().num_players(), "a run has one bot for each seat")
+    require(bots.len() == game.table().num_players(), "there must be one bot per player")
 }
 
 impl fmt::Display for Bot {
@@ -175,7 +184,7 @@ impl fmt::Display for Bot {
     }
 }
 
-/// `search` has the default budget.
+/// The name `search` gives a search with the default budget.
 impl FromStr for Bot {
     type Err = ParseError;
 
@@ -202,7 +211,7 @@ fn greedy_with<S: Simd, M: Mask>(simd: S, state: &State<M>, bits: u64) -> usize 
     if state.table.check_end_phase().is_ok() {
         return state.num_moves() - 1;
     }
-    // For each tile and block in the order of the legal moves: its best score, and the cells with it.
+    // For each tile and block, in legal move order: the best score, and the cells that reach it.
     let cells = state.display().grid.num_free();
     let (blocks, mut best) = (cells.div_ceil(LANES), 0);
     let mut groups = [(0, 0); 3 * MAX_BLOCKS];

@@ -1,4 +1,4 @@
-//! Positions and moves as numbers, for learners. The Python manual documents the layout.
+//! Positions and moves as numbers, for machine learning. The Python manual documents the layout.
 
 use fearless_simd::prelude::*;
 
@@ -15,7 +15,7 @@ const OFFERED: usize = 17;
 const TILE: usize = 4;
 const CELL: usize = 10;
 
-/// The group of actions that follows those of the three tiles on offer.
+/// The group for refilling and ending the phase. Groups 0 to 2 are the tiles on offer.
 const OTHER: usize = 3;
 const OTHER_MOVES: [Move; 2] = [Move::Refill, Move::EndPhase];
 
@@ -36,7 +36,7 @@ pub fn observation_size(deck: &Deck) -> usize {
     TABLE + MAX_PLAYERS * PLAYER + 3 * OFFERED + deck.tiles().len() * TILE + max_cells(deck) * CELL
 }
 
-/// The action of a move, if the move is legal.
+/// The action for a move, or `None` if the move is illegal.
 #[inline(always)]
 pub fn encode(game: &Game, chosen: Move) -> Option<i64> {
     game.check(chosen).ok()?;
@@ -72,7 +72,7 @@ pub fn is_legal(game: &Game, action: i64) -> bool {
     }
 }
 
-/// The move of an action, if the action is legal.
+/// The move for an action, or `None` if the action is illegal.
 #[inline(always)]
 pub fn decode(game: &Game, action: i64) -> Option<Move> {
     if !is_legal(game, action) {
@@ -202,7 +202,8 @@ fn write_cells<M: Mask>(state: &State<M>, seat: usize, cells: &mut [[i8; CELL]])
     if state.table.is_over {
         return;
     }
-    // For each tile, its chain and a byte for each color that it misses. The last entry is no tile.
+    // For each tile, its chain and a byte for each color that it needs. The last entry stands for
+    // an empty cell.
     let (mut chains, mut wants) = (Ring::<M, M>::filled(M::EMPTY), Ring::<M, u32>::filled(0));
     for (index, placed) in display.placed().enumerate() {
         (chains[index], wants[index]) = (display.chain(index), placed.missing.colors());
@@ -220,7 +221,7 @@ fn write_cells<M: Mask>(state: &State<M>, seat: usize, cells: &mut [[i8; CELL]])
     }
 }
 
-/// The low bytes of four numbers, by way of one word so that they take one store.
+/// Packs the low bytes of four numbers into one word, so that they take a single store.
 #[inline(always)]
 fn packed([a, b, c, d]: [usize; 4]) -> [i8; 4] {
     let word = (a & 255 | (b & 255) << 8 | (c & 255) << 16 | d << 24) as u32;

@@ -1,7 +1,7 @@
-//! Numbers that a small network can learn from. The Python manual tells what each one counts.
+//! Input features for small networks. The Python manual defines each one.
 //!
-//! They are the mover's view, and name no tile, color or coordinate. Each is a count divided by a
-//! unit, and at most [`LIMIT`].
+//! They are from the point of view of the player to move, and do not identify tiles, colors or
+//! coordinates. Each is a count divided by a unit, capped at [`LIMIT`].
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u8x16};
@@ -16,21 +16,21 @@ use crate::rules::width::with_state;
 use crate::rules::{Color, Game, Move, Tile};
 use crate::support::cpu::{accelerated, vectorized};
 
-/// No feature is higher, and none is negative.
+/// The maximum value of a feature. The minimum is 0.
 pub const LIMIT: f32 = 4.0;
 
 /// The features of a position.
 pub type StateRow = [f32; 16];
-/// The features of a legal move: those of its kind and its tile, and then those of its placement.
+/// The features of a legal move: first its kind and tile, then its placement.
 pub type MoveRow = [f32; TILE + PLACEMENT];
 
 const TILE: usize = 8;
 const PLACEMENT: usize = 16;
-/// The units of the counts of a placement.
+/// The divisor for each count of a placement.
 const UNITS: [u8; PLACEMENT] = [2, 2, 4, 2, 2, 1, 4, 2, 2, 2, 2, 4, 2, 2, 2, 1];
 
-/// Returns the features of the position, and writes those of each legal move and its action.
-/// Panics unless both slices have an item for each of those moves.
+/// Returns the features of the position, and writes the features and action of each legal move.
+/// Panics unless both slices have one item per legal move.
 pub fn features(game: &Game, moves: &mut [MoveRow], actions: &mut [i64]) -> StateRow {
     assert!(moves.len() == num_moves(game) && actions.len() == moves.len());
     with_state!(&game.state, state => {
@@ -61,7 +61,7 @@ fn scaled<const N: usize>(counts: [(usize, usize); N]) -> [f32; N] {
     row
 }
 
-/// How many of a tile's tasks miss one dot, two, and more.
+/// How many of a tile's tasks are missing one dot, two dots, and more.
 #[inline(always)]
 fn backlog(missing: Dots) -> [usize; 3] {
     let (open, several) = (missing.num_tasks(), missing.without_one().num_tasks());
@@ -90,7 +90,7 @@ fn head_start<M: Mask>(State { table, .. }: &State<M>) -> Option<usize> {
 #[inline(always)]
 pub(crate) fn state_row<M: Mask>(state: &State<M>) -> StateRow {
     let State { table, deck, displays, .. } = state;
-    let (mover, dearest) = (table.current_player(), usize::from(deck.highest_cost()));
+    let (mover, max_cost) = (table.current_player(), usize::from(deck.highest_cost()));
     let others = (0..table.num_players()).filter(|&player| player != mover);
     let rival = others.min_by_key(|&p| (table.discs_left[p], table.track.players_ahead(p)));
     let own = backlog_of(state.display());
@@ -101,19 +101,19 @@ pub(crate) fn state_row<M: Mask>(state: &State<M>) -> StateRow {
         (table.num_players() - 1, 2),
         (table.wheel.num_tiles(), 8),
         (table.pile_size(), deck.tiles().len()),
-        (head_start(state).unwrap_or(0), dearest),
+        (head_start(state).unwrap_or(0), max_cost),
         (table.discs_left[mover].into(), 16),
         (state.display().grid.num_free(), 16),
         (own[0], 4),
         (own[1], 4),
         (own[2], 4),
-        (rival_time.into(), dearest),
+        (rival_time.into(), max_cost),
         (rival.map_or(0, |rival| table.discs_left[rival]).into(), 16),
         (rivals[0], 4),
         (rivals[1], 4),
         (rivals[2], 4),
         (table.note().is_some().into(), 1),
-        (points.into(), 16 * dearest),
+        (points.into(), 16 * max_cost),
     ])
 }
 
@@ -158,7 +158,7 @@ fn write_move_rows<S: Simd, M: Mask>(
     }
 }
 
-/// `asking` has a byte for each color, which counts the tiles on the wheel with a dot of it.
+/// `asking` has one byte per color, counting the tiles on the wheel with a dot of that color.
 #[inline(always)]
 fn tile_row<M: Mask>(state: &State<M>, tile: &Tile, offered: usize, asking: u32) -> [f32; TILE] {
     let wanting = |display: &Display<M>| display.wanting[tile.color as usize].count();
@@ -189,15 +189,15 @@ fn scaled_counts<S: Simd>(simd: S, counts: &[u8; PLACEMENT]) -> f32x16<S> {
     (counts * f32x16::load_array(simd, UNITS.map(|unit| f32::from(unit).recip()))).min(LIMIT)
 }
 
-/// What all placements on one block of cells share.
+/// The values shared by all placements on one block of cells.
 struct Placements<S: Simd> {
     discs_left: u8,
     opened: Lanes<S>,
     /// For each color, the effects on older tiles: tasks, dots, primed tasks and waiting tiles.
     older: [[Lanes<S>; 4]; 4],
-    /// A tile needs a free side for each color that it misses and does not touch. For each color
-    /// of the new tile, the low four bits count the neighbors that need a side for another color.
-    /// The high four count those of them that would have too few sides left.
+    /// A tile needs a free side for each color that it is missing and does not touch. For each
+    /// color of the new tile, the low four bits count the neighbors that need a side for another
+    /// color. The high four bits count how many of them would have too few sides left.
     blocked: [Lanes<S>; 4],
 }
 

@@ -1,4 +1,4 @@
-//! Values as text: `TTR` is a task, `#15 T6 BB YY R` a tile, and `17@2,-1` a move.
+//! Text notation: `TTR` is a task, `#15 T6 BB YY R` a tile, and `17@2,-1` a move.
 
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use crate::rules::{Cell, Color, Move, SetupError, Task, Tile, TileId};
 const LETTERS: [&str; 4] = ["T", "B", "R", "Y"];
 const COLOR_NAMES: [&str; 4] = ["turquoise", "blue", "red", "yellow"];
 
-/// A text that does not spell the value that was asked for.
+/// The text could not be parsed as the requested type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ParseError {
     pub(crate) expected: &'static str,
@@ -16,7 +16,7 @@ pub struct ParseError {
 
 impl Display for ParseError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "the text is not {}", self.expected)
+        write!(f, "expected {}", self.expected)
     }
 }
 
@@ -35,11 +35,11 @@ impl Display for Color {
 impl FromStr for Color {
     type Err = ParseError;
 
-    /// Reads a color's name or its letter, in either case.
+    /// Parses a color's name or letter, ignoring case.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let spells = |names: [&str; 4], color| names[color as usize].eq_ignore_ascii_case(text);
+        let matches = |names: [&str; 4], color| names[color as usize].eq_ignore_ascii_case(text);
         parsed("one of the colors turquoise, blue, red and yellow", || {
-            let is_named = |&color: &Color| spells(COLOR_NAMES, color) || spells(LETTERS, color);
+            let is_named = |&color: &Color| matches(COLOR_NAMES, color) || matches(LETTERS, color);
             Color::ALL.into_iter().find(is_named)
         })
     }
@@ -55,12 +55,12 @@ impl Display for Task {
 impl FromStr for Task {
     type Err = SetupError;
 
-    /// Reads a letter for each dot, such as `TTR`.
+    /// Parses one letter per dot, such as `TTR`.
     fn from_str(text: &str) -> Result<Self, SetupError> {
         let mut dots = [0u8; 4];
         for letter in text.chars() {
             let color = LETTERS.iter().position(|other| other.starts_with(letter));
-            let color = color.ok_or(SetupError::Limit("a dot is T, B, R or Y"))?;
+            let color = color.ok_or(SetupError::Limit("a dot must be T, B, R or Y"))?;
             dots[color] = dots[color].saturating_add(1);
         }
         Self::new(dots)
@@ -77,7 +77,7 @@ impl FromStr for TileId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        parsed("a tile's id such as 17", || text.trim().parse().ok().map(Self))
+        parsed("a tile id such as 17", || text.trim().parse().ok().map(Self))
     }
 }
 
@@ -91,7 +91,7 @@ impl Display for Tile {
 impl FromStr for Tile {
     type Err = ParseError;
 
-    /// Reads the id, the color's letter with the cost, and the tasks.
+    /// Parses the id, the color's letter and the cost, and then the tasks.
     fn from_str(text: &str) -> Result<Self, ParseError> {
         parsed("a tile such as #15 T6 BB YY R", || {
             let mut words = text.split_whitespace();

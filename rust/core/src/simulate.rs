@@ -1,4 +1,4 @@
-//! Whole games between built-in bots. The simplest need no move list and no allocation.
+//! Whole games between built-in bots. The simplest bots need no move lists and no allocation.
 
 use std::ops::Range;
 
@@ -11,10 +11,10 @@ use crate::support::cpu::accelerated;
 use crate::support::rng::SplitMix64;
 use crate::support::rng::bot_bits;
 
-/// A numbered series of games. Each depends on this and on its number alone.
+/// A numbered series of games. Each game depends only on these settings and its number.
 #[derive(Clone, Copy, Debug)]
 pub struct Run<'a> {
-    /// The game to play on from, with its unseen tiles shuffled anew each time.
+    /// The position to start from. Its unseen tiles are reshuffled for each game.
     pub start: &'a Game,
     /// Whether to deal new games instead, with the deck, players and discs of `start`.
     pub fresh: bool,
@@ -59,12 +59,13 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Plays the same games as [`Run::play`], and reports each whole, with its moves since the start.
+    /// Plays the same games as [`Run::play`], but reports each as a [`Game`] with its moves since
+    /// the start.
     pub fn record(&self, games: Range<u64>, report: impl FnMut(&Game)) -> Result<(), SetupError> {
         self.try_record(games, &mut || false, report).map(drop)
     }
 
-    /// Like [`Run::record`], but gives up with `None` when a bot asks `stop` and that says so.
+    /// Like [`Run::record`], but returns `None` when a bot calls `stop` and it returns true.
     pub fn try_record(
         &self,
         games: Range<u64>,

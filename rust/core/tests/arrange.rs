@@ -1,4 +1,4 @@
-//! `arrange` at its extremes. Its proofs are checked against a brute force inside the crate.
+//! Edge cases of `arrange`. Its proofs are checked against a brute force inside the crate.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,7 @@ fn checked(deck: &Deck, time: Duration, seed: u64) -> Arrangement {
     let display: Vec<_> = found.tiles.iter().map(|&(id, cell)| (deck[id], cell)).collect();
     assert_eq!(display.len(), deck.tiles().len());
     assert_eq!(display[0].1, Cell::default());
-    // A survey refuses a repeated tile, and a cell that is taken or touches no earlier tile.
+    // A summary rejects a repeated tile, and a cell that is taken or touches no earlier tile.
     assert_eq!(DisplaySummary::of(&display).unwrap().completed.len(), found.completed);
     found
 }
@@ -23,7 +23,7 @@ fn standard(size: usize, seed: u64) -> Arc<Deck> {
     Deck::new(tiles[..size].to_vec()).unwrap()
 }
 
-/// Tiles with the same tasks, which take turns at the colors.
+/// Tiles with the same tasks, cycling through the colors.
 fn look_alikes(size: usize, colors: &[Color], tasks: &[&str]) -> Arc<Deck> {
     let tasks: Vec<Task> = tasks.iter().map(|task| task.parse().unwrap()).collect();
     let tile = |(id, &color)| Tile::new(TileId(id), color, 1, &tasks).unwrap();
@@ -60,7 +60,7 @@ fn the_whole_deck_completes_all_its_tasks() {
 
 #[test]
 fn an_answer_short_of_a_proof_is_not_optimal() {
-    // A tile on the rim has fewer than four neighbors, so some task always stays open.
+    // A tile on the edge has fewer than four neighbors, so some task always stays open.
     for size in [16, 17, 128] {
         let deck = look_alikes(size, &Color::ALL, &["TBRY", "TT", "YYY"]);
         assert!(!checked(&deck, Duration::from_millis(30), 0).optimal);

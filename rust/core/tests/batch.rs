@@ -1,4 +1,4 @@
-//! Many games at once. A batch never cuts a slice short.
+//! Tests of batches.
 
 use nova_luna::encoding::encode;
 use nova_luna::{Batch, Bot, Game, Move, Run, StepError};
@@ -111,7 +111,7 @@ fn a_row_equals_a_plain_game_while_it_grows_and_is_copied() {
         assert!((0..2).any(|player| game.display(player).len() > 32));
         assert_eq!(Vec::from_iter(rows.row(0).0.tables()), tables);
 
-        // A row that has grown takes a small one, and is small again once it is copied.
+        // A row that has grown can be overwritten with a small one, and its copies are small again.
         let (early, mut undone) = (batch().take(&[2]).unwrap(), rows.row(0).0.clone());
         rows.put(&[0], &early).unwrap();
         assert_eq!(snapshot(rows.row(0).0), snapshot(early.row(0).0));

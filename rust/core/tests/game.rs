@@ -51,17 +51,17 @@ fn undo_and_refusals_leave_a_game_as_it_was() {
     for players in 1..=4 {
         let discs = if players == 1 { 21 } else { 20 };
         let mut game = Game::new(Deck::standard(), players, discs, &[], 1).unwrap();
-        let describe = |game: &Game| format!("{:?} {:?}", game.table(), game.legal_moves());
+        let snapshot = |game: &Game| format!("{:?} {:?}", game.table(), game.legal_moves());
         let mut past = Vec::new();
         while let Some(chosen) = Bot::Greedy.choose(&game, 0) {
-            past.push((chosen, describe(&game), game.preview(chosen)));
+            past.push((chosen, snapshot(&game), game.preview(chosen)));
             let offered = game.table().wheel().offer().next().unwrap();
             let far = Move::Place(offered, Cell { x: 64, y: i16::MAX });
             assert_eq!(game.play(far), Err(Refusal::CellNotFree));
             game.play(chosen).unwrap();
         }
         while let Some(undone) = game.undo() {
-            assert_eq!(past.pop(), Some((undone, describe(&game), game.preview(undone))));
+            assert_eq!(past.pop(), Some((undone, snapshot(&game), game.preview(undone))));
         }
         assert!(past.is_empty());
     }
@@ -120,7 +120,7 @@ fn the_builder_has_defaults_and_refuses_conflicts() {
 }
 
 #[test]
-fn events_tell_what_each_move_did() {
+fn events_report_what_each_move_did() {
     for (players, seed) in (1..=4).flat_map(|players| (0..20).map(move |seed| (players, seed))) {
         let mut game = Game::builder().num_players(players).seed(seed).build().unwrap();
         let (mut rng, mut events) = (SplitMix64::new(seed), Vec::new());

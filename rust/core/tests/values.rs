@@ -6,29 +6,29 @@ use std::str::FromStr;
 
 use nova_luna::{Bot, Cell, Color, Deck, Game, Layout, Level, Move, Refusal, Task, Tile, TileId};
 
-fn spells<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: T, text: &str) {
+fn assert_round_trips<T: Display + FromStr<Err: Debug> + PartialEq + Debug>(value: T, text: &str) {
     assert_eq!((value.to_string().as_str(), text.parse::<T>().unwrap()), (text, value));
 }
 
 #[test]
 fn values_print_as_they_parse() {
     let cell = Cell { x: 2, y: -1 };
-    spells(cell, "2,-1");
-    spells(Move::Place(TileId(17), cell), "17@2,-1");
-    spells(Move::Refill, "refill");
-    spells(Move::EndPhase, "end-phase");
-    spells(Color::Turquoise, "turquoise");
-    spells(Task::new([2, 0, 1, 0]).unwrap(), "TTR");
-    spells(Deck::standard()[TileId(15)], "#15 T6 BB YY R");
-    spells(Bot::Greedy, "greedy");
-    spells(Bot::Level(Level::new(10).unwrap()), "level-10");
+    assert_round_trips(cell, "2,-1");
+    assert_round_trips(Move::Place(TileId(17), cell), "17@2,-1");
+    assert_round_trips(Move::Refill, "refill");
+    assert_round_trips(Move::EndPhase, "end-phase");
+    assert_round_trips(Color::Turquoise, "turquoise");
+    assert_round_trips(Task::new([2, 0, 1, 0]).unwrap(), "TTR");
+    assert_round_trips(Deck::standard()[TileId(15)], "#15 T6 BB YY R");
+    assert_round_trips(Bot::Greedy, "greedy");
+    assert_round_trips(Bot::Level(Level::new(10).unwrap()), "level-10");
 }
 
 #[test]
 fn errors_read_as_sentences() {
     for text in ["", "17@2", "17@2,1,0", "70000@0,0", "1@99999,0", "pass", "\u{e9}"] {
         let error = text.parse::<Move>().unwrap_err().to_string();
-        assert_eq!(error, "the text is not a move such as 17@2,-1, refill or end-phase");
+        assert_eq!(error, "expected a move such as 17@2,-1, refill or end-phase");
     }
     for text in ["T6", "#1", "#1 \u{e9}6", "#0 T6", "#1 T6 B B B B", "#1 T6 X"] {
         assert!(text.parse::<Tile>().is_err(), "{text}");
@@ -57,7 +57,7 @@ fn a_table_is_equal_however_it_came_about() {
 }
 
 #[test]
-fn a_games_debug_text_does_not_tell_the_pile() {
+fn debug_output_does_not_reveal_the_pile() {
     let game = Game::builder().build().unwrap();
     assert_ne!(game.pile(), game.position().pile());
     assert_eq!(format!("{game:?}"), format!("{:?}", game.position()));

@@ -1,6 +1,6 @@
-//! A network in floating point, which learns from batches of samples.
+//! A floating-point network that trains on batches of samples.
 //!
-//! It uses only operations that IEEE 754 fixes to the bit, in a fixed order, so that every machine
+//! It uses only operations that IEEE 754 specifies exactly, in a fixed order, so that every machine
 //! learns the same weights.
 
 use nova_luna::SplitMix64;
@@ -10,12 +10,13 @@ use crate::optimizer::{Optimizer, Row};
 use crate::random::uniform;
 use crate::samples::Sample;
 
-/// The samples of one step.
+/// The number of samples per optimizer step.
 const BATCH: usize = 1024;
-/// One batch in so many has its weights go into the average.
+/// The weights are added to the running average once every this many batches.
 const AVERAGING_INTERVAL: usize = 8;
-/// The first weights of a feature lie within this of 0, and those of the output at this distance.
-const FIRST_WEIGHTS: [f32; 2] = [0.02, 0.1];
+/// The initial weights: the bound on a feature's random weights, and the magnitude of the output
+/// weights.
+const INITIAL_WEIGHTS: [f32; 2] = [0.02, 0.1];
 /// The most inputs in a sample.
 const MAX_INPUTS: usize = 4;
 
@@ -30,7 +31,7 @@ pub enum Loss {
     CrossEntropy,
 }
 
-/// What the hidden layer makes of its sums. It is the same as in the evaluator.
+/// The hidden layer's activation function, which matches the evaluator's.
 #[derive(Clone, Copy)]
 pub enum Activation {
     Rectified,
@@ -38,7 +39,7 @@ pub enum Activation {
 }
 
 impl Activation {
-    /// The value and the slope for each sum.
+    /// The activation and its derivative for each sum.
     #[inline(always)]
     fn of<const UNITS: usize>(self, sums: Row<UNITS>) -> [Row<UNITS>; 2] {
         let [mut values, mut slopes] = [Row::ZERO; 2];
@@ -58,7 +59,8 @@ impl Activation {
 pub struct Learner<const UNITS: usize> {
     /// It has a row for each feature, and then one for each bucket.
     optimizer: Optimizer<UNITS>,
-    /// The mean of those rows over the last lesson. It is free of the jitter of single steps.
+    /// The mean of those rows over the last call to `train`, which smooths out the noise of single
+    /// steps.
     average: Vec<Row<UNITS>>,
     features: usize,
     activation: Activation,
@@ -71,21 +73,22 @@ impl<const UNITS: usize> Learner<UNITS> {
         activation: Activation,
         rng: &mut SplitMix64,
     ) -> Self {
-        let [input, output] = FIRST_WEIGHTS;
+        let [input, output] = INITIAL_WEIGHTS;
         let row = |_| Row(std::array::from_fn(|_| (2.0 * uniform(rng) - 1.0) * input));
         let mut rows: Vec<_> = (0..shape.features).map(row).collect();
         let outputs = std::array::from_fn(|unit| if unit % 2 == 0 { output } else { -output });
         rows.resize(shape.rows(), Row(outputs));
-        // The buckets are a family too, with a count of one value so that all share a row.
+        // The buckets are a family too. Its second count has only one value, so all buckets share a
+        // row.
         let buckets = [shape.buckets - 1, 0];
         let optimizer = Optimizer::new(rows.clone(), &[families, &[&buckets]].concat());
         Self { optimizer, average: rows, features: shape.features, activation }
     }
 
-    /// Learns the samples in order, at a rate that moves in a line. Returns the root of the mean
-    /// squared error.
+    /// Trains on the samples in order, with a linearly changing learning rate. Returns the root
+    /// mean squared error.
     pub fn train(&mut self, samples: &[&Sample], loss: Loss, [first, last]: [f32; 2]) -> f32 {
-        let (mut rows, mut gradient) = (Vec::new(), self.optimizer.blank_gradient());
+        let (mut rows, mut gradient) = (Vec::new(), self.optimizer.zero_gradient());
         let (batches, mut squares) = (samples.len().div_ceil(BATCH), 0.0);
         for (index, batch) in samples.chunks(BATCH).enumerate() {
             self.optimizer.combine(&mut rows);
@@ -106,7 +109,7 @@ impl<const UNITS: usize> Learner<UNITS> {
         (squares / samples.len() as f64).sqrt() as f32
     }
 
-    /// Makes these rows a part of the average.
+    /// Mixes these rows into the average, with weight `part`.
     fn mix_in(&mut self, rows: &[Row<UNITS>], part: f32) {
         let weights = rows.iter().flat_map(|row| &row.0);
         for (mean, weight) in self.average.iter_mut().flat_map(|row| &mut row.0).zip(weights) {
@@ -114,7 +117,7 @@ impl<const UNITS: usize> Learner<UNITS> {
         }
     }
 
-    /// Adds the way to a sample's targets to the gradient. Returns its mean squared error.
+    /// Adds a sample's descent direction to `gradient`. Returns its mean squared error.
     #[inline(always)]
     fn learn(
         &self,
@@ -161,14 +164,14 @@ impl<const UNITS: usize> Learner<UNITS> {
         errors.iter().map(|error| error * error).sum::<f32>() / inputs.len() as f32
     }
 
-    /// The average weights row by row, as the evaluator holds them.
+    /// The averaged weights, row by row, in the evaluator's fixed-point format.
     pub fn quantized(&self) -> Vec<i16> {
         let quantize =
             |weight: f32| (weight * WEIGHT_SCALE as f32 + 0.5f32.copysign(weight)) as i16;
         self.average.iter().flat_map(|row| row.0).map(quantize).collect()
     }
 
-    /// Every number that outlasts a lesson.
+    /// All state that persists between calls to `train`.
     pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
         self.optimizer.state().chain(self.average.iter_mut().flat_map(|row| &mut row.0))
     }

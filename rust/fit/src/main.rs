@@ -1,8 +1,8 @@
 //! Trains the weights of the search by self-play, in stages, starting from random ones.
 //!
-//! `cargo run --release -p nova_luna_fit -- solo` or `multiplayer` overwrites that file of weights
-//! in the core crate. The same code always gives the same file. A second argument is the number of
-//! threads. A run that was stopped goes on from its last checkpoint, under `target`.
+//! `cargo run --release -p nova_luna_fit -- solo` (or `multiplayer`) overwrites that weights file
+//! in the core crate. The same code always produces the same file. An optional second argument is
+//! the number of threads. An interrupted run resumes from its last checkpoint, under `target`.
 
 mod learner;
 mod multiplayer;
@@ -54,7 +54,7 @@ fn checkpoint_of(name: &str, recipe: Recipe) -> PathBuf {
     Path::new(ROOT).join(format!("../../target/{name}-{:016x}.checkpoint", fingerprint(recipe)))
 }
 
-/// A run through a stage and those before it. Each leaves a checkpoint of its end.
+/// Trains a stage and the stages before it. Each leaves a checkpoint when it finishes.
 fn train(name: &str, recipe: Recipe, threads: usize) -> Result<Trainer, Box<dyn Error>> {
     let (mut trainer, checkpoint) = (Trainer::new(recipe, threads), checkpoint_of(name, recipe));
     if let Ok(bytes) = fs::read(&checkpoint) {
@@ -75,7 +75,7 @@ fn train(name: &str, recipe: Recipe, threads: usize) -> Result<Trainer, Box<dyn 
     Ok(trainer)
 }
 
-/// Writes a file so that it is never seen half done.
+/// Writes a file atomically.
 fn replace(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let partial = file.with_extension("partial");
     fs::write(&partial, bytes)?;

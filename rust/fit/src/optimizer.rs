@@ -1,14 +1,14 @@
-//! The weights of a network in floating point, and their descent by Adam.
+//! A network's floating-point weights, and the Adam optimizer.
 //!
 //! A feature stands for a combination of counts, and most combinations are rare. So its row is the
-//! sum of one of its own and one for each count, which it shares with the rest of its family. What
-//! one feature learns then carries over to those like it.
+//! sum of its own row and one row per count, which is shared with the rest of its family. What one
+//! feature learns then carries over to similar ones.
 
 use nova_luna::search::training::accelerated;
 
-/// How fast the means of the gradient and of its square forget.
-const FORGETTING: [f32; 2] = [0.1, 0.005];
-/// A gradient much smaller than this makes no full step.
+/// The decay rates of the moving averages of the gradient and its square (1 - β in Adam).
+const DECAY_RATES: [f32; 2] = [0.1, 0.005];
+/// A gradient much smaller than this takes less than a full step.
 const EPSILON: f32 = 0.02;
 /// Keeps the means of an absent feature from becoming subnormal, which is slow.
 const TINY: f32 = 1e-12;
@@ -29,14 +29,15 @@ impl<const UNITS: usize> Row<UNITS> {
 }
 
 pub struct Optimizer<const UNITS: usize> {
-    /// The own row of each feature, and then the shared ones.
+    /// Each feature's own row, followed by the shared rows.
     parameters: Vec<Row<UNITS>>,
     means: Vec<Row<UNITS>>,
     squares: Vec<Row<UNITS>>,
     /// For each feature, the shared rows that it is made of.
     shared: Vec<Vec<usize>>,
-    /// The part of the mean squares that steps have filled. It starts at 0 and warms up the rate.
-    warmth: f32,
+    /// The bias correction for the mean squares. It grows from 0 to 1, and also warms up the
+    /// learning rate.
+    warmup: f32,
 }
 
 impl<const UNITS: usize> Optimizer<UNITS> {
@@ -56,11 +57,11 @@ impl<const UNITS: usize> Optimizer<UNITS> {
             shared.append(&mut features);
         }
         let zeros = vec![Row::ZERO; parameters.len()];
-        Self { parameters, means: zeros.clone(), squares: zeros, shared, warmth: 0.0 }
+        Self { parameters, means: zeros.clone(), squares: zeros, shared, warmup: 0.0 }
     }
 
-    /// A gradient of 0, with a row for each feature first.
-    pub fn blank_gradient(&self) -> Vec<Row<UNITS>> {
+    /// A zero gradient. Its first rows are those of the features.
+    pub fn zero_gradient(&self) -> Vec<Row<UNITS>> {
         vec![Row::ZERO; self.parameters.len()]
     }
 
@@ -81,11 +82,11 @@ impl<const UNITS: usize> Optimizer<UNITS> {
         );
     }
 
-    /// Takes a step along a gradient of the features, and clears that.
+    /// Takes a step along the features' gradient, and resets the gradient to zero.
     pub fn step(&mut self, gradient: &mut [Row<UNITS>], rate: f32) {
-        let [fast, slow] = FORGETTING;
-        self.warmth += slow * (1.0 - self.warmth);
-        let (rate, correction) = (rate * self.warmth, self.warmth.recip());
+        let [fast, slow] = DECAY_RATES;
+        self.warmup += slow * (1.0 - self.warmup);
+        let (rate, correction) = (rate * self.warmup, self.warmup.recip());
         accelerated(
             #[inline(always)]
             || {
@@ -111,9 +112,9 @@ impl<const UNITS: usize> Optimizer<UNITS> {
         );
     }
 
-    /// Every number that a step changes.
+    /// All state that a step changes.
     pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
         let rows = self.parameters.iter_mut().chain(&mut self.means).chain(&mut self.squares);
-        rows.flat_map(|row| &mut row.0).chain([&mut self.warmth])
+        rows.flat_map(|row| &mut row.0).chain([&mut self.warmup])
     }
 }

@@ -11,18 +11,18 @@ use crate::{multiplayer, solo};
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub mode: Mode,
-    /// The stage whose weights this one starts from. Without one they are random.
+    /// The stage whose weights this one starts from, or `None` to start from random weights.
     pub before: Option<&'static Recipe>,
-    /// The games take their seeds from this one. No benchmark may use it.
+    /// The seed that the games' seeds are derived from. Benchmarks must not use it.
     pub seed: u64,
     pub generations: usize,
-    /// The games of the first generation and of the last.
+    /// The number of games in the first and last generations.
     pub games: [usize; 2],
-    /// The iterations of a move in the first generation and in the last. With 0 it has no search.
+    /// The iterations per move in the first and last generations. 0 means no search.
     pub iterations: [usize; 2],
-    /// The generations whose samples are taught.
+    /// The number of recent generations whose samples are used for training.
     pub window: usize,
-    /// The loss and the first learning rate of each network. The rates fall to 0 in a line.
+    /// The loss and initial learning rate of each network. The rates decay linearly to 0.
     pub value: (Loss, f32),
     pub policy: (Loss, f32),
 }
@@ -75,7 +75,8 @@ const MEDIUM: Recipe = Recipe {
     policy: (Loss::Squared, 1.5e-3),
 };
 
-/// A narrow beam plays phase 2 badly, and so teaches scores that are too high.
+/// The last stage uses a wide beam, because a narrow one plays phase 2 badly and so gives targets
+/// that are too high.
 pub const SOLO: Recipe = Recipe {
     mode: Mode::Solo,
     before: Some(&MEDIUM),
@@ -89,7 +90,7 @@ pub const SOLO: Recipe = Recipe {
 };
 
 impl Recipe {
-    /// A setting that moves in a line from the first generation to the last.
+    /// Interpolates a setting linearly from the first generation to the last.
     pub fn at(&self, generation: usize, [first, last]: [usize; 2]) -> usize {
         first + (last - first) * generation / self.generations
     }

@@ -1,6 +1,6 @@
-//! What self-play has to teach.
+//! The training samples from self-play.
 
-/// The features of some inputs whose outputs are judged together, each with its target.
+/// The features and targets of a group of inputs whose outputs go into one loss.
 pub struct Sample {
     pub bucket: usize,
     pub inputs: Vec<(Vec<u16>, f32)>,
@@ -11,7 +11,7 @@ pub struct Sample {
 pub struct Samples {
     pub value: Vec<Sample>,
     pub policy: Vec<Sample>,
-    /// For each game, the solo score or the winner's time: a sign of progress.
+    /// For each game, the solo score or the winner's time, for tracking progress.
     pub results: Vec<f32>,
 }
 

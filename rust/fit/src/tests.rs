@@ -1,4 +1,5 @@
-//! That the command still makes the files that ship, and what a file's header catches.
+//! Checks that training still produces the shipped weights, and that a file's header catches
+//! mismatches.
 
 use nova_luna::search::training::{Evaluator, Mode, SoloPosition, VALUE_UNITS};
 use nova_luna::{Deck, Game, SplitMix64};
@@ -52,7 +53,7 @@ fn a_file_that_is_damaged_or_for_other_features_is_refused() {
 }
 
 #[test]
-fn the_evaluator_gives_the_values_that_the_learner_was_taught() {
+fn the_evaluator_reproduces_the_training_targets() {
     let evaluator = |weights: Vec<i16>| {
         Evaluator::new(Mode::Solo, weights.into_iter().chain(std::iter::repeat(0)))
     };
@@ -67,9 +68,9 @@ fn the_evaluator_gives_the_values_that_the_learner_was_taught() {
     for left in (0..300).rev() {
         learner.train(&Vec::from_iter(&samples), Loss::Squared, [2e-5 * left as f32; 2]);
     }
-    let taught = evaluator(learner.quantized());
+    let trained = evaluator(learner.quantized());
     for seed in 0..12 {
-        let estimate = SoloPosition::new(&taught, game(seed)).expected_score();
+        let estimate = SoloPosition::new(&trained, game(seed)).expected_score();
         assert!((estimate - score(seed)).abs() < 0.5, "{estimate} for {}", score(seed));
     }
 }

@@ -13,7 +13,7 @@ use crate::samples::{Sample, Samples};
 pub struct Trainer {
     recipe: Recipe,
     threads: usize,
-    /// The generations that are done.
+    /// The number of completed generations.
     pub generation: usize,
     value: Learner<VALUE_UNITS>,
     policy: Learner<POLICY_UNITS>,
@@ -41,7 +41,7 @@ impl Trainer {
         [self.value.quantized(), self.policy.quantized()].concat()
     }
 
-    /// Every number of the learners that outlasts a generation.
+    /// All learner state that persists between generations.
     fn state(&mut self) -> impl Iterator<Item = &mut f32> {
         self.value.state().chain(self.policy.state())
     }
@@ -89,8 +89,8 @@ impl Trainer {
         })
     }
 
-    /// All that is needed to go on: the generation, the learners, and the weights that played the
-    /// window's games, which can play them again.
+    /// Everything needed to resume: the generation, the learners, and the weights that played the
+    /// window's games, from which those games can be replayed.
     pub fn checkpoint(&mut self) -> Vec<u8> {
         let mut bytes = Vec::from((self.generation as u32).to_le_bytes());
         bytes.extend(self.state().flat_map(|number| number.to_le_bytes()));
@@ -99,7 +99,7 @@ impl Trainer {
         bytes
     }
 
-    /// Goes on from a checkpoint of the same recipe, unless it has the wrong length.
+    /// Resumes from a checkpoint of the same recipe. Returns `None` if it has the wrong length.
     pub fn resume(mut self, checkpoint: &[u8]) -> Option<Self> {
         let count = self.weights().len();
         let (generation, rest) = checkpoint.split_first_chunk()?;
@@ -130,7 +130,7 @@ pub fn miniature(recipe: Recipe) -> Recipe {
     Recipe { generations: 4, games: [8, 40], window: recipe.window.min(3), ..recipe }
 }
 
-/// Stands for a recipe and for all the code that it runs: a hash of its settings, and of what its
+/// A fingerprint of a recipe and all the code that it runs: a hash of its settings, and of what its
 /// miniature learns.
 pub fn fingerprint(recipe: Recipe) -> u64 {
     let mut bytes = format!("{recipe:?}").into_bytes();

@@ -148,7 +148,7 @@ class Batch:
             seat = row.game.state.table.track.order[0] if seats is None else int(seats[index])
             encoding.observe(row.game.state, seat, out[index])
 
-    def describe(self, skipped: int, out: Columns) -> None:
+    def write_columns(self, skipped: int, out: Columns) -> None:
         writer = columns.Writer(out)
         for row in self.rows:
             writer.write(row.game, skipped)

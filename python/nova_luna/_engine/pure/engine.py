@@ -188,7 +188,7 @@ class Engine:
     def free_cells(self) -> list[Cell]:
         return list(map(unpack_cell, self.game.state.display().grid.free_cells()))
 
-    def describe(self, skipped: int, out: Columns) -> None:
+    def write_columns(self, skipped: int, out: Columns) -> None:
         columns.Writer(out).write(self.game, skipped)
 
     def history(self) -> list[Move]:

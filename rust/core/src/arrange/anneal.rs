@@ -1,4 +1,4 @@
-//! Simulated annealing: swap tiles at random, and accept ever fewer swaps that make things worse.
+//! Simulated annealing: swaps tiles at random, and accepts fewer bad swaps as time goes on.
 
 use std::array::from_fn;
 
@@ -14,14 +14,15 @@ use crate::support::rng::below;
 
 /// The penalty for a task that is not completed. Each missing dot adds 1, to reward a near miss.
 const TASK_PENALTY: usize = 4;
-/// A round cools from the one temperature to the other, in even stages.
+/// Each round cools from `HOT` to `COLD` in equal steps.
 const HOT: f32 = 1.6;
 const COLD: f32 = 0.8;
 const STAGES: u8 = 32;
 
-/// Improves `best` in so many rounds.
+/// Improves `best` for the given number of rounds.
 ///
-/// Each round is twice as long as the one before. That suits any budget without knowing it.
+/// Each round is twice as long as the last, which suits any time limit without knowing it in
+/// advance.
 pub(super) fn search(
     tiles: &[Tile],
     seed: u64,
@@ -37,11 +38,11 @@ pub(super) fn search(
     }
 }
 
-/// A number for each tile under each support.
+/// A lookup table with a score for each tile and each possible support.
 struct Scores(Vec<[u8; Support::COUNT]>);
 
 impl Scores {
-    /// Tabulates a function of a tile's dots and of those that are missing.
+    /// Tabulates a function of a tile's dots and its missing dots.
     fn new(tiles: &[Tile], score: impl Fn(Dots, Dots) -> usize) -> Self {
         let served: [Dots; Support::COUNT] =
             from_fn(|index| Dots::supports(Support::counts(index)));
@@ -72,7 +73,7 @@ struct Annealer<'a, M: Mask> {
 }
 
 impl<'a, M: Mask> Annealer<'a, M> {
-    /// `None` if the tiles need a wider mask.
+    /// Returns `None` if the tiles need a wider mask.
     fn new(tiles: &'a [Tile], seed: u64) -> Option<Self> {
         let square = Board::<M>::square(tiles.len())?;
         let board = Board::new(tiles, &square);
@@ -92,7 +93,8 @@ impl<'a, M: Mask> Annealer<'a, M> {
     }
 
     fn run(mut self, rounds: usize, best: &mut Best, budget: &mut Budget) -> Result<(), Halt> {
-        // Metropolis's rule allows a rise of the temperature times an exponential variate.
+        // The Metropolis rule accepts an increase of up to the temperature times an exponential
+        // variate.
         let variates: [f32; 1024] = from_fn(|index| (1024.0 / (index as f32 + 0.5)).ln());
         let mut swaps = 2 * self.tiles.len() as u64;
         for _ in 0..rounds {
@@ -127,7 +129,8 @@ impl<'a, M: Mask> Annealer<'a, M> {
     fn try_swap(&mut self, allowed: i32) -> bool {
         let (tile, target) = (self.draw(self.tiles.len()), self.draw(self.square.len()));
         let (from, to) = (self.board.spot(tile), self.square[target]);
-        // Most swaps are bad for the two tiles themselves, which shows without a look at others.
+        // Most swaps are bad for the two tiles themselves, and can be rejected without looking at
+        // the others.
         let own_rise = self.rise(from, to) + self.rise(to, from);
         if own_rise > allowed || from == to {
             return false;
@@ -147,7 +150,7 @@ impl<'a, M: Mask> Annealer<'a, M> {
         is_accepted
     }
 
-    /// How the penalty of a tile on `from` would rise with the support that `to` has now.
+    /// How much the penalty of the tile on `from` would increase with the current support of `to`.
     #[inline(always)]
     fn rise(&self, from: Spot, to: Spot) -> i32 {
         let Some(tile) = self.board.tile(from) else { return 0 };

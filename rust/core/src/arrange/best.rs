@@ -1,4 +1,4 @@
-//! The best display so far, counted by the same code as the displays of a game.
+//! The best display so far, scored by the same code as a display in a game.
 
 use super::Arrangement;
 use super::budget::Halt;
@@ -13,7 +13,7 @@ pub(super) struct Best {
 }
 
 impl Best {
-    /// Starts with the tiles in a line, so that there is an answer however short the time.
+    /// Starts with the tiles in a line, so that there is an answer even with no time at all.
     pub fn new(tiles: &[Tile]) -> Self {
         let display: Vec<_> = (0..).zip(tiles).map(|(x, &tile)| (tile, Cell { x, y: 0 })).collect();
         let num_tasks = tiles.iter().map(|tile| tile.dots.num_tasks()).sum();
@@ -25,12 +25,12 @@ impl Best {
         self.completed
     }
 
-    /// Halts the search if there is nothing left to gain.
+    /// Halts the search if every task is completed.
     pub fn check(&self) -> Result<(), Halt> {
         if self.completed == self.num_tasks { Err(Halt::AllCompleted) } else { Ok(()) }
     }
 
-    /// Takes tiles on distinct cells that complete more tasks. They need not be connected.
+    /// Stores a better arrangement. Its tiles must be on distinct cells, but need not be connected.
     #[cold]
     pub fn improve(&mut self, tiles: Vec<(Tile, Cell)>) -> Result<(), Halt> {
         self.display = connect(tiles);
@@ -50,9 +50,9 @@ fn count_completed(display: &[(Tile, Cell)]) -> usize {
     Display::<Wide>::of(display.iter().copied()).expect("a connected display").num_completed
 }
 
-/// Makes one display of separate groups of tiles, in an order in which they could be placed.
+/// Joins separate groups of tiles into one display, in a legal order of placement.
 ///
-/// Each group's leftmost tile goes beside the rightmost tile so far. So no groups overlap, and
+/// Each group's leftmost tile goes next to the rightmost tile so far, so groups never overlap and
 /// every tile keeps its neighbors.
 fn connect(mut loose: Vec<(Tile, Cell)>) -> Vec<(Tile, Cell)> {
     loose.sort_by_key(|(_, cell)| (cell.x, cell.y));
@@ -68,7 +68,7 @@ fn connect(mut loose: Vec<(Tile, Cell)>) -> Vec<(Tile, Cell)> {
     display
 }
 
-/// Removes the first tile and all that are joined to it, each after one of its neighbors.
+/// Removes and returns the connected group of the first tile, in a legal order of placement.
 fn take_first_group(loose: &mut Vec<(Tile, Cell)>) -> Vec<(Tile, Cell)> {
     let mut group = vec![loose.remove(0)];
     let mut visited = 0;

@@ -1,10 +1,10 @@
-//! Tiles that can swap places on a square of cells, with the support of every cell.
+//! A square board on which tiles can be swapped, and which tracks the support on every cell.
 
 use super::support::{self, Levels};
 use crate::rules::mask::{Mask, Ring};
 use crate::rules::{Cell, Color, Tile};
 
-/// A cell of a board, by its number in reading order. Sets of them are masks.
+/// A cell of the board, numbered in reading order. Sets of spots are masks.
 pub(super) type Spot = usize;
 
 /// A support of 0 to 4 in each color, as the four digits of a number in base 5.
@@ -15,7 +15,7 @@ impl Support {
     pub const COUNT: usize = 625;
     const DIGITS: [u16; 4] = [1, 5, 25, 125];
 
-    /// The support by color that has this [`Support::index`].
+    /// The inverse of [`Support::index`]: the support in each color.
     pub fn counts(index: usize) -> [usize; 4] {
         Self::DIGITS.map(|digit| index / usize::from(digit) % 5)
     }
@@ -26,7 +26,7 @@ impl Support {
     }
 }
 
-/// Tiles, by their index in the set, on spots. They need not be connected.
+/// Tiles on spots, identified by their index in the set. They need not be connected.
 #[derive(Clone, Copy)]
 pub(super) struct Board<M: Mask> {
     spots: Ring<M, u8>,
@@ -40,7 +40,7 @@ impl<M: Mask> Board<M> {
     /// The last row and column stay empty, so that no chain wraps around.
     const WIDTH: usize = M::BITS.isqrt();
 
-    /// The spots of a square with room to spare for so many tiles, from the middle outward.
+    /// The spots of a square with spare room for `num_tiles`, from the middle outward. Returns
     /// `None` if the board is too small.
     pub fn square(num_tiles: usize) -> Option<Vec<Spot>> {
         let side = num_tiles.isqrt() + 2;
@@ -51,7 +51,7 @@ impl<M: Mask> Board<M> {
         (side < Self::WIDTH).then_some(spots)
     }
 
-    /// The tiles on the first of these spots.
+    /// Puts the tiles on the first few of these spots.
     pub fn new(tiles: &[Tile], spots: &[Spot]) -> Self {
         let mut board = Self {
             spots: Ring::filled(0),
@@ -96,7 +96,7 @@ impl<M: Mask> Board<M> {
         self.support[spot]
     }
 
-    /// Swaps what lies on two spots, either of which may be empty.
+    /// Swaps the contents of two spots, either of which may be empty.
     #[inline(always)]
     pub fn swap(&mut self, a: Spot, b: Spot) {
         let changes_colors = self.color(a) != self.color(b);

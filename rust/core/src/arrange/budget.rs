@@ -1,11 +1,11 @@
-//! When a search has to end.
+//! The time limit of a search.
 
 use std::time::{Duration, Instant};
 
-/// The work between two looks at the clock. A unit takes some tens of nanoseconds.
+/// The units of work between checks of the clock. A unit takes tens of nanoseconds.
 const WORK_PER_CHECK: usize = 10_000;
 
-/// Why a search ends before it has tried everything.
+/// Why a search ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
     /// The best display completes every task, so none can beat it.
@@ -14,7 +14,7 @@ pub(super) enum Halt {
     Stopped,
 }
 
-/// The time that a search has, and its caller's way to stop it.
+/// A search's time limit, and the caller's function for stopping it.
 pub(super) struct Budget<'a> {
     start: Instant,
     time: Duration,

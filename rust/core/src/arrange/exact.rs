@@ -1,12 +1,12 @@
 //! Tries every display of a small set, by branch and bound.
 //!
-//! Support depends on where the colors lie, not on which tile is which. So each shape is painted
-//! one color at a time, and only a finished painting that looks promising is filled with tiles.
+//! Support depends only on where the colors are, not on which tile is where. So each shape is
+//! painted one color at a time, and only promising paintings are filled with tiles.
 
 use super::best::Best;
 use super::budget::{Budget, Halt};
 use super::cells::{Cells, MAX_CELLS, subsets};
-use super::paint::{Hopes, Paint};
+use super::paint::{Feasible, Paint};
 use super::shape::Shape;
 use crate::rules::{Cell, Color, Tile};
 use crate::support::cpu::accelerated;
@@ -31,11 +31,11 @@ pub(super) fn search(tiles: &[Tile], best: &mut Best, budget: &mut Budget) -> Re
 
 struct Painter<'a> {
     tiles: &'a [Tile],
-    /// The rarest color first.
+    /// One entry per color, rarest first.
     paints: [Paint; 4],
-    /// For each set of cells, how many lower ones have its size.
+    /// For each set of cells, its index among the sets of the same size.
     ranks: Vec<u16>,
-    /// Room for [`Painter::fill`]: the most tasks on each set of cells.
+    /// Scratch space for [`Painter::fill`]: the most tasks possible on each set of cells.
     most: Vec<u8>,
 }
 
@@ -54,8 +54,8 @@ impl<'a> Painter<'a> {
     }
 
     #[inline(always)]
-    fn hopes(&self, paint: usize, cells: Cells) -> &Hopes {
-        &self.paints[paint].hopes[usize::from(self.ranks[usize::from(cells)])]
+    fn feasible(&self, paint: usize, cells: Cells) -> &Feasible {
+        &self.paints[paint].feasible[usize::from(self.ranks[usize::from(cells)])]
     }
 
     /// Tries every painting of the shape that might beat `best`.
@@ -63,23 +63,24 @@ impl<'a> Painter<'a> {
     fn paint(&mut self, shape: &Shape, best: &mut Best, budget: &mut Budget) -> Result<(), Halt> {
         let sizes = self.paints.each_ref().map(|paint| paint.tiles.len());
         for first in subsets(shape.all(), sizes[0]) {
-            let hopes = *self.hopes(0, first);
-            if hopes.bound() <= best.completed() {
+            let feasible = *self.feasible(0, first);
+            if feasible.bound() <= best.completed() {
                 continue;
             }
             for second in subsets(shape.all() ^ first, sizes[1]) {
                 budget.spend(1)?;
-                let hopes = hopes.and(self.hopes(1, second));
-                if hopes.bound() <= best.completed() {
+                let feasible = feasible.and(self.feasible(1, second));
+                if feasible.bound() <= best.completed() {
                     continue;
                 }
                 let rest = shape.all() ^ first ^ second;
                 for third in subsets(rest, sizes[2]) {
                     budget.spend(1)?;
-                    let hopes = hopes.and(self.hopes(2, third)).and(self.hopes(3, rest ^ third));
-                    if hopes.bound() > best.completed() {
+                    let feasible =
+                        feasible.and(self.feasible(2, third)).and(self.feasible(3, rest ^ third));
+                    if feasible.bound() > best.completed() {
                         budget.spend(1 << sizes[3])?;
-                        self.fill(shape, [first, second, third, rest ^ third], &hopes, best)?;
+                        self.fill(shape, [first, second, third, rest ^ third], &feasible, best)?;
                     }
                 }
             }
@@ -87,23 +88,23 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
-    /// Gives each tile its own cell of its color, so that they complete the most tasks.
+    /// Assigns each tile a cell of its color so as to complete the most tasks.
     ///
-    /// The colors are independent. For each, the best use of a set of cells by the first tiles
-    /// follows from that of the sets with one cell less.
+    /// The colors are independent. For each color, dynamic programming finds the best assignment to
+    /// a set of cells from the best assignments to the sets with one cell fewer.
     #[inline(always)]
     fn fill(
         &mut self,
         shape: &Shape,
         painting: [Cells; 4],
-        hopes: &Hopes,
+        feasible: &Feasible,
         best: &mut Best,
     ) -> Result<(), Halt> {
         let mut completed = 0;
         for (paint, cells) in self.paints.iter().zip(painting) {
             for size in 1..=paint.tiles.len() {
                 for used in subsets(cells, size) {
-                    self.most[usize::from(used)] = paint.last_tile(used, hopes, &self.most).0;
+                    self.most[usize::from(used)] = paint.last_tile(used, feasible, &self.most).0;
                 }
             }
             completed += usize::from(self.most[usize::from(cells)]);
@@ -114,7 +115,7 @@ impl<'a> Painter<'a> {
         let mut display: Vec<(Tile, Cell)> = Vec::new();
         for (paint, mut cells) in self.paints.iter().zip(painting) {
             for &tile in paint.tiles.iter().rev() {
-                let (_, cell) = paint.last_tile(cells, hopes, &self.most);
+                let (_, cell) = paint.last_tile(cells, feasible, &self.most);
                 display.push((self.tiles[tile], shape.cells[cell]));
                 cells ^= 1 << cell;
             }

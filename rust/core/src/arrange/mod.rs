@@ -1,8 +1,9 @@
-//! The display that completes the most tasks with a given set of tiles.
+//! Finds the display that completes the most tasks with a given set of tiles.
 //!
-//! Annealing finds a good display. It is proven best if it completes every task that the colors
-//! of the set allow, or if an exhaustive search, which small sets get, finds no better one.
-//! The clock only ever cuts this work short, so a proven answer depends on the seed alone.
+//! Simulated annealing finds a good display. It is proven optimal if it completes every task that
+//! is possible with the set's colors, or if an exhaustive search (for small sets only) finds
+//! nothing better. The time limit can only cut this work short, so a proven answer depends on the
+//! seed alone.
 
 mod anneal;
 mod best;
@@ -27,7 +28,7 @@ use crate::rules::{Cell, Deck, Task, Tile, TileId};
 /// A display of a whole set of tiles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Arrangement {
-    /// Every tile once, in an order in which they could be placed. The first lies at 0,0.
+    /// Every tile once, in a legal order of placement. The first is at 0,0.
     pub tiles: Vec<(TileId, Cell)>,
     /// The number of tasks that it completes.
     pub completed: usize,
@@ -37,8 +38,8 @@ pub struct Arrangement {
 
 /// Looks for the display of all tiles of `deck` that completes the most tasks.
 ///
-/// Returns as soon as an answer is proven optimal, or else after `time` with the best one found.
-/// `stop` is asked every few milliseconds, and there is no answer once it says yes.
+/// Returns as soon as an answer is proven optimal, or after `time` with the best one found. It
+/// calls `stop` every few milliseconds, and returns `None` if that returns true.
 ///
 /// ```
 /// use std::time::Duration;
@@ -66,21 +67,22 @@ pub fn arrange(
     }
 }
 
-/// Improves `best` until something halts the search, or no display is left to try.
+/// Improves `best` until the search is halted or every display has been tried.
 fn search(tiles: &[Tile], seed: u64, best: &mut Best, budget: &mut Budget) -> Result<(), Halt> {
     best.check()?;
     budget.check()?;
     if tiles.len() > cells::MAX_CELLS {
-        // No exhaustive search follows, so the rounds go on for as long as the budget does.
+        // There are too many tiles for an exhaustive search, so anneal until the time is up.
         anneal::search(tiles, seed, usize::MAX, best, budget)?;
         return Err(Halt::OutOfTime);
     }
-    // Each tile makes a proof some four times as long, so it is worth two more rounds beforehand.
+    // Each extra tile makes the proof about four times slower, which justifies two more rounds
+    // first.
     anneal::search(tiles, seed, 2 * tiles.len().saturating_sub(7), best, budget)?;
     exact::search(tiles, best, budget)
 }
 
-/// Takes off the tasks that ask for more tiles of a color than the rest of the set has.
+/// Removes the tasks that need more tiles of a color than the rest of the set has.
 fn without_impossible_tasks(tiles: &[Tile]) -> Vec<Tile> {
     let trim = |tile: &Tile| {
         let mut others = [0; 4];

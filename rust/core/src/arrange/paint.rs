@@ -1,4 +1,4 @@
-//! What the cells of one color leave to hope for, wherever the other colors go.
+//! Which tasks remain possible once one color is painted, wherever the other colors go.
 
 use std::array::from_fn;
 
@@ -8,11 +8,11 @@ use super::shape::Shape;
 use super::support;
 use crate::rules::{Color, Tile};
 
-/// For each task of each tile, the cells on which the tile may yet lie and complete that task.
+/// For each task of each tile, the cells where the tile could still complete that task.
 #[derive(Clone, Copy)]
-pub(super) struct Hopes([[Cells; MAX_CELLS]; 3]);
+pub(super) struct Feasible([[Cells; MAX_CELLS]; 3]);
 
-impl Hopes {
+impl Feasible {
     #[inline(always)]
     pub fn and(mut self, other: &Self) -> Self {
         for (cells, other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
@@ -21,7 +21,7 @@ impl Hopes {
         self
     }
 
-    /// The tasks that would be completed if every tile had its best cell: an upper bound.
+    /// An upper bound: the tasks that would be completed if every tile had its best cell.
     #[inline(always)]
     pub fn bound(&self) -> usize {
         let mut bound = 0;
@@ -40,14 +40,15 @@ impl Hopes {
     }
 }
 
-/// One color of a set.
+/// The tiles of one color.
 pub(super) struct Paint {
-    /// The indexes of the tiles that have it.
+    /// The indexes of the tiles with this color.
     pub tiles: Vec<usize>,
-    /// For each task of each tile, its dots of this color. `None` where there is no such task.
+    /// The dots of this color in each task of each tile, or `None` if there is no such task.
     dots: [[Option<u8>; MAX_CELLS]; 3],
-    /// The hopes for each set of cells that the color can take, in ascending order of the sets.
-    pub hopes: Vec<Hopes>,
+    /// What is feasible for each set of cells that the color can take, in ascending order of the
+    /// sets.
+    pub feasible: Vec<Feasible>,
 }
 
 impl Paint {
@@ -58,14 +59,14 @@ impl Paint {
         Self {
             tiles: (0..tiles.len()).filter(|&tile| tiles[tile].color == color).collect(),
             dots: from_fn(|task| from_fn(|tile| dots(task, tile))),
-            hopes: Vec::new(),
+            feasible: Vec::new(),
         }
     }
 
-    /// Works out the hopes for every way to put the color on this shape.
+    /// Computes what is feasible for every way to paint this color on the shape.
     #[inline(always)]
     pub fn prepare(&mut self, shape: &Shape, budget: &mut Budget) -> Result<(), Halt> {
-        self.hopes.clear();
+        self.feasible.clear();
         for painted in subsets(shape.all(), self.tiles.len()) {
             let around = |cells: u64| shape.around(cells as Cells).into();
             let levels = support::levels(painted.into(), around);
@@ -78,19 +79,19 @@ impl Paint {
                 Some(0) => allowed[tile],
                 Some(dots) => allowed[tile] & levels[usize::from(dots) - 1] as Cells,
             };
-            self.hopes.push(Hopes(from_fn(|task| from_fn(|tile| hope(task, tile)))));
+            self.feasible.push(Feasible(from_fn(|task| from_fn(|tile| hope(task, tile)))));
             budget.spend(5)?;
         }
         Ok(())
     }
 
-    /// The most tasks that the first tiles complete on `cells`, and where the last of them lies.
-    /// `most` holds that number for every smaller set of cells.
+    /// The most tasks that the first tiles can complete on `cells`, and the cell of the last of
+    /// them. `most` holds that maximum for every smaller set of cells.
     #[inline(always)]
-    pub fn last_tile(&self, cells: Cells, hopes: &Hopes, most: &[u8]) -> (u8, usize) {
+    pub fn last_tile(&self, cells: Cells, feasible: &Feasible, most: &[u8]) -> (u8, usize) {
         let tile = self.tiles[cells.count_ones() as usize - 1];
         let on = |cell: usize| {
-            (most[usize::from(cells ^ 1 << cell)] + hopes.completed(tile, cell), cell)
+            (most[usize::from(cells ^ 1 << cell)] + feasible.completed(tile, cell), cell)
         };
         members(cells).map(on).fold((0, 0), Ord::max)
     }

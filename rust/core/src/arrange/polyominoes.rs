@@ -1,13 +1,14 @@
-//! Lists connected sets of cells by Redelmeier's method, holes and all.
+//! Enumerates polyominoes, including those with holes, by Redelmeier's algorithm.
 
 use super::budget::{Budget, Halt};
 use super::cells::MAX_CELLS;
 use crate::rules::Cell;
 
-/// Spots number the cells of a field in reading order. It is too large for a shape to reach a rim.
+/// The width of the field, whose cells ("spots") are numbered in reading order. No shape can reach
+/// its edge.
 const WIDTH: usize = 2 * MAX_CELLS + 1;
 const AREA: usize = WIDTH * (MAX_CELLS + 2);
-/// Every shape has its first cell in reading order here.
+/// The spot of every shape's first cell in reading order.
 const START: usize = WIDTH + MAX_CELLS;
 
 type Visit<'a> = dyn FnMut(&[Cell], &mut Budget) -> Result<(), Halt> + 'a;
@@ -32,14 +33,15 @@ struct Field {
     size: usize,
     /// The shape so far.
     spots: Vec<usize>,
-    /// The spots that the shape has touched, in the order in which it first did.
+    /// The spots adjacent to the shape, in the order in which they became adjacent.
     offered: Vec<usize>,
     is_taken: [bool; AREA],
     num_neighbors: [u8; AREA],
 }
 
 impl Field {
-    /// Adds offered spots from number `first` on. Never going back makes each shape come up once.
+    /// Tries adding each offered spot from index `first` on. It never goes back, so each shape is
+    /// generated once.
     fn grow(&mut self, first: usize, budget: &mut Budget, visit: &mut Visit) -> Result<(), Halt> {
         if self.spots.len() == self.size {
             if !self.has_a_better_spot_for_an_end() {
@@ -100,7 +102,7 @@ fn cell(spot: usize) -> Cell {
 
 /// Whether a shape is no wider than tall, and leans neither right nor down.
 ///
-/// Any shape becomes so by swapping the axes, then mirroring each axis, as needed.
+/// Any shape can be made upright by swapping the axes and mirroring each axis as needed.
 fn is_upright(cells: &[Cell]) -> bool {
     let span_and_lean = |along: fn(&Cell) -> i16| {
         let values = cells.iter().map(along);

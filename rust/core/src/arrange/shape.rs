@@ -1,33 +1,33 @@
-//! The shapes that a small display can have, less those that another one makes needless.
+//! The shapes of a small display that need to be searched.
 //!
-//! The rules only ask which tiles share an edge, and one more shared edge never lowers a support.
-//! So if the tiles of one shape can move into another and keep all their neighbors, the other
-//! *covers* it, and only the other has to be searched.
+//! The rules depend only on which tiles share an edge, and an extra shared edge never reduces
+//! support. So if the tiles of shape A can move into shape B and keep all their neighbors, B
+//! *covers* A, and only B has to be searched.
 
 use super::budget::{Budget, Halt};
 use super::cells::{Cells, MAX_CELLS, members};
 use super::polyominoes;
 use crate::rules::Cell;
 
-/// Connected cells, each but the first after one of its neighbors.
+/// Connected cells, in a legal order of placement.
 pub(super) struct Shape {
     pub cells: Vec<Cell>,
     neighbors: [Cells; MAX_CELLS],
     /// For each number from 0 to 4, the cells with at least that many neighbors.
     crowded: [Cells; 5],
-    /// On a checkerboard, the number of cells on the rarer shade.
+    /// The number of cells on the less common shade of a checkerboard.
     rarer_shade: usize,
 }
 
 impl Shape {
-    /// Shapes of `size` cells that between them cover all others, most shared edges first.
+    /// A set of shapes with `size` cells that covers all others, sorted by most shared edges.
     pub fn covering_all(size: usize, budget: &mut Budget) -> Result<Vec<Self>, Halt> {
         let mut kept: Vec<Self> = Vec::new();
         polyominoes::for_each_candidate(size, budget, &mut |cells, budget| {
             let shape = Self::new(cells);
             let cover = kept.iter().position(|other| other.covers(&shape));
             if let Some(index) = cover {
-                // The next candidate is much like this one, so try the same cover first.
+                // The next candidate is usually similar, so try the same covering shape first.
                 kept[..=index].rotate_right(1);
             } else {
                 kept.retain(|other| !shape.covers(other));
@@ -75,26 +75,34 @@ impl Shape {
 
     /// Whether the tiles of `other` can move into this shape and keep all their neighbors.
     fn covers(&self, other: &Self) -> bool {
-        // Two quick tests rule out most pairs: neighbors lie on opposite shades, and need room.
+        // Two quick tests rule out most pairs: neighbors have opposite shades, and each cell needs
+        // enough neighbors.
         let has_room = |n: usize| self.crowded[n].count_ones() >= other.crowded[n].count_ones();
         self.rarer_shade == other.rarer_shade
             && (2..=4).all(has_room)
-            && self.takes(other, 0, self.all(), &mut [0; MAX_CELLS])
+            && self.can_map(other, 0, self.all(), &mut [0; MAX_CELLS])
     }
 
-    /// Whether the cells of `other` from `next` on fit on `free`, given where the first ones went.
-    fn takes(&self, other: &Self, next: usize, free: Cells, went: &mut [usize; MAX_CELLS]) -> bool {
+    /// Whether the cells of `other` from `next` on can be mapped to `free`, given the `mapping` of
+    /// the earlier ones.
+    fn can_map(
+        &self,
+        other: &Self,
+        next: usize,
+        free: Cells,
+        mapping: &mut [usize; MAX_CELLS],
+    ) -> bool {
         if free == 0 {
             return true;
         }
         let neighbors = other.neighbors[next];
         let mut fitting = free & self.crowded[neighbors.count_ones() as usize];
         for earlier in members(neighbors & ((1 << next) - 1)) {
-            fitting &= self.neighbors[went[earlier]];
+            fitting &= self.neighbors[mapping[earlier]];
         }
         members(fitting).any(|cell| {
-            went[next] = cell;
-            self.takes(other, next + 1, free & !(1 << cell), went)
+            mapping[next] = cell;
+            self.can_map(other, next + 1, free & !(1 << cell), mapping)
         })
     }
 }

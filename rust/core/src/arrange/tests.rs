@@ -43,7 +43,7 @@ fn neighbors(cells: &Polyomino) -> Vec<Vec<usize>> {
     cells.iter().map(|&cell| sides(cell).into_iter().filter_map(index).collect()).collect()
 }
 
-/// The completed tasks, by a walk from each tile through the tiles of each color.
+/// Counts the completed tasks by flood fill from each tile, in each color.
 fn count(tiles: &[Tile], neighbors: &[Vec<usize>]) -> usize {
     fn walk(from: usize, unseen: &mut u32, neighbors: &[Vec<usize>]) -> u8 {
         let mut found = 0;
@@ -87,7 +87,7 @@ fn standard_tiles(size: usize, rng: &mut SplitMix64) -> Vec<Tile> {
     tiles[..size].to_vec()
 }
 
-/// Tiles whose tasks each ask for the colors of some other tiles, so that they compete.
+/// Tiles whose tasks need the colors of other tiles in the set, so that they compete.
 fn custom_tiles(size: usize, rng: &mut SplitMix64) -> Vec<Tile> {
     let num_colors = 2 + below(rng.next_u64(), 3);
     let colors: Vec<_> = (0..size).map(|_| Color::ALL[below(rng.next_u64(), num_colors)]).collect();
@@ -109,7 +109,7 @@ fn custom_tiles(size: usize, rng: &mut SplitMix64) -> Vec<Tile> {
     tiles
 }
 
-/// The answer of the exact search with no annealing before it, and with every task left on.
+/// The result of the exact search without annealing first, and without removing impossible tasks.
 fn exact_alone(tiles: &[Tile]) -> Arrangement {
     let mut best = Best::new(tiles);
     let ended = exact::search(tiles, &mut best, &mut Budget::new(Duration::MAX, &mut || false));
@@ -160,17 +160,17 @@ fn the_brute_force_lists_every_polyomino() {
 }
 
 /// Whether the cells of `small` can go to distinct cells of `large` and keep their neighbors.
-fn fits(small: &[Vec<usize>], large: &[Vec<usize>], went: &mut Vec<usize>) -> bool {
-    let Some(neighbors) = small.get(went.len()) else { return true };
+fn fits(small: &[Vec<usize>], large: &[Vec<usize>], mapping: &mut Vec<usize>) -> bool {
+    let Some(neighbors) = small.get(mapping.len()) else { return true };
     (0..large.len()).any(|to| {
         let is_kept =
-            |&neighbor: &usize| went.get(neighbor).is_none_or(|at| large[to].contains(at));
-        if went.contains(&to) || !neighbors.iter().all(is_kept) {
+            |&neighbor: &usize| mapping.get(neighbor).is_none_or(|at| large[to].contains(at));
+        if mapping.contains(&to) || !neighbors.iter().all(is_kept) {
             return false;
         }
-        went.push(to);
-        let fits = fits(small, large, went);
-        went.pop();
+        mapping.push(to);
+        let fits = fits(small, large, mapping);
+        mapping.pop();
         fits
     })
 }

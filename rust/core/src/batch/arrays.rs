@@ -5,7 +5,7 @@ use crate::encoding::{action_gains, action_mask, num_actions, observation_size, 
 use crate::features::{MoveRow, StateRow, features, num_moves};
 use crate::support::threads;
 
-/// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
+/// The approximate nanoseconds per row, used to decide how many threads to start.
 const MASK_TIME: usize = 40;
 const OBSERVE_TIME: usize = 300;
 const GAINS_TIME: usize = 500;
@@ -19,7 +19,7 @@ impl Batch {
     /// Writes each row's action mask.
     pub fn action_mask(&self, masks: &mut [bool]) -> Result<(), LengthError> {
         let size = self.num_actions();
-        self.fit("masks", masks, size)?;
+        self.check_len("masks", masks, size)?;
         let blocks = self.rows.chunks(4 * BLOCK).zip(masks.chunks_mut(4 * BLOCK * size));
         threads::for_each(blocks, self.rows.len() * MASK_TIME, self.workers, |(rows, masks)| {
             for (index, mask) in masks.chunks_mut(size).enumerate() {
@@ -32,10 +32,10 @@ impl Batch {
         Ok(())
     }
 
-    /// Writes the tasks that each action of each row would complete.
+    /// Writes the number of tasks that each action would complete, for each row.
     pub fn action_gains(&self, gains: &mut [i8]) -> Result<(), LengthError> {
         let size = self.num_actions();
-        self.fit("gains", gains, size)?;
+        self.check_len("gains", gains, size)?;
         let blocks = self.rows.chunks(BLOCK).zip(gains.chunks_mut(BLOCK * size));
         threads::for_each(blocks, self.rows.len() * GAINS_TIME, self.workers, |(rows, gains)| {
             rows.iter()
@@ -45,12 +45,13 @@ impl Batch {
         Ok(())
     }
 
-    /// Writes each row's observation, as that row's seat sees it, or else the player to move.
+    /// Writes each row's observation for its entry in `seats`, or by default for the player to
+    /// move.
     pub fn observe(&self, seats: Option<&[i64]>, out: &mut [i8]) -> Result<(), LengthError> {
         let size = self.games().next().map_or(1, |game| observation_size(game.deck()));
         seats
-            .map_or(Ok(()), |seats| self.fit("seats", seats, 1))
-            .and(self.fit("out", out, size))?;
+            .map_or(Ok(()), |seats| self.check_len("seats", seats, 1))
+            .and(self.check_len("out", out, size))?;
         let seat = |index: usize| match seats {
             Some(seats) => seats[index] as usize,
             None => self.rows[index].game.table().current_player(),
@@ -72,8 +73,8 @@ impl Batch {
         self.games().map(num_moves).sum()
     }
 
-    /// Writes the features of each row, and those of each of [`Batch::num_legal_moves`] with
-    /// its row and its action.
+    /// Writes the features of each row, and the features, row and action of every legal move. The
+    /// last three slices need [`Batch::num_legal_moves`] items.
     pub fn features(
         &self,
         states: &mut [StateRow],
@@ -81,7 +82,7 @@ impl Batch {
         mut rows: &mut [i64],
         mut actions: &mut [i64],
     ) -> Result<(), LengthError> {
-        self.fit("states", states, 1)?;
+        self.check_len("states", states, 1)?;
         let expected = self.num_legal_moves();
         for (name, found) in
             [("moves", moves.len()), ("rows", rows.len()), ("actions", actions.len())]

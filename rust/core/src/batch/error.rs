@@ -1,18 +1,18 @@
-//! What a batch refuses.
+//! The errors of a batch.
 
 use std::fmt;
 
 use super::Batch;
 
-/// A slice whose length does not fit a [`Batch`].
+/// A slice has the wrong length for a [`Batch`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LengthError {
     /// The name of the argument.
     pub name: &'static str,
-    /// The length that it must have.
+    /// The required length.
     pub expected: usize,
-    /// The length that it has.
+    /// The actual length.
     pub found: usize,
 }
 
@@ -25,12 +25,12 @@ impl fmt::Display for LengthError {
 
 impl std::error::Error for LengthError {}
 
-/// Why [`Batch::step`] played nothing.
+/// Why [`Batch::step`] failed. No move was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StepError {
-    /// A slice does not fit.
+    /// A slice has the wrong length.
     Length(LengthError),
-    /// The action of this row is illegal.
+    /// The action for this row is illegal.
     Illegal(usize),
 }
 
@@ -44,7 +44,7 @@ impl fmt::Display for StepError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Length(error) => error.fmt(f),
-            Self::Illegal(row) => write!(f, "the action of row {row} is illegal"),
+            Self::Illegal(row) => write!(f, "illegal action in row {row}"),
         }
     }
 }
@@ -52,8 +52,8 @@ impl fmt::Display for StepError {
 impl std::error::Error for StepError {}
 
 impl Batch {
-    /// Fails unless a slice has `width` items for each row.
-    pub(super) fn fit<T>(
+    /// Checks that a slice has `width` items per row.
+    pub(super) fn check_len<T>(
         &self,
         name: &'static str,
         slice: &[T],

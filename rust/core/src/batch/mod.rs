@@ -1,6 +1,6 @@
-//! Many games that take their steps together.
+//! Many games that are stepped together.
 //!
-//! A large batch outgrows the processor's near caches, so each loop asks for a later row's memory.
+//! A large batch does not fit in the CPU's inner caches, so the loops prefetch later rows.
 
 mod arrays;
 mod error;
@@ -14,24 +14,24 @@ use crate::rules::Game;
 use crate::rules::width::AnyState;
 use crate::support::rng::SplitMix64;
 
-/// The rows that a thread takes at a time.
+/// The number of rows that a thread takes at a time.
 const BLOCK: usize = 32;
 
 #[derive(Clone, Debug)]
 struct Row {
     game: Game,
-    /// The seed of the game's deal and of its bots.
+    /// The seed for the game's deal and its bots.
     seed: u64,
-    /// How often the row has been reset.
+    /// The number of times the row has been reset.
     resets: u64,
 }
 
-/// Games of one deck, a row each.
+/// Games with the same deck, one per row.
 ///
-/// A slice that does not fit is an error, and a row that does not exist is a panic.
-/// A call that takes `stop` asks it on the calling thread, and gives up with `None` when it says so.
-/// Calls that make a batch report it if memory is full. A row grows once if a display gets very large,
-/// and [`Batch::reserve`] does that ahead of time.
+/// A slice of the wrong length is an error, and a row index out of range panics. Methods that take
+/// `stop` call it on the calling thread, and return `None` if it returns true. Methods that create
+/// a batch return an error if memory runs out. A row is reallocated once if a display gets very
+/// large, which [`Batch::reserve`] can do ahead of time.
 #[derive(Clone, Debug)]
 pub struct Batch {
     rows: Vec<Row>,
@@ -68,7 +68,7 @@ impl Batch {
         Ok(batch)
     }
 
-    /// A batch of copies of these rows, which may repeat, with the same seed.
+    /// A new batch with copies of these rows, which may repeat. It has the same seed.
     pub fn take(&self, indexes: &[usize]) -> Result<Self, TryReserveError> {
         let mut rows = Vec::new();
         rows.try_reserve_exact(indexes.len())?;
@@ -79,10 +79,10 @@ impl Batch {
         Ok(Self { rows, ..*self })
     }
 
-    /// Copies the games and seeds of `other` over these rows. It panics unless they have the same
-    /// deck and number of players.
+    /// Overwrites these rows with the games and seeds of `other`. Panics if the batches differ in
+    /// deck or number of players.
     pub fn put(&mut self, indexes: &[usize], other: &Self) -> Result<(), LengthError> {
-        other.fit("indexes", indexes, 1)?;
+        other.check_len("indexes", indexes, 1)?;
         for (&index, source) in indexes.iter().zip(&other.rows) {
             let row = &mut self.rows[index];
             assert!(row.game.is_like(&source.game), "the batches differ in deck or players");
@@ -92,8 +92,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Allocates what the next step may need, so that running out of memory is an error here and
-    /// not a panic there.
+    /// Allocates any memory that the next step may need, so that running out of memory is an error
+    /// here instead of a panic there.
     pub fn reserve(&mut self) -> Result<(), TryReserveError> {
         let states = self.rows.iter_mut().map(|row| &mut row.game.state);
         states.filter(|state| state.is_nearly_full()).try_for_each(AnyState::widen)
@@ -109,9 +109,9 @@ impl Batch {
         Ok(())
     }
 
-    /// Gives each row a seed, which shuffles its unseen tiles and feeds its bots.
+    /// Gives each row a new seed, which reshuffles its unseen tiles and seeds its bots.
     pub fn determinize(&mut self, seeds: &[u64]) -> Result<(), LengthError> {
-        self.fit("seeds", seeds, 1)?;
+        self.check_len("seeds", seeds, 1)?;
         for (row, &seed) in self.rows.iter_mut().zip(seeds) {
             row.game.determinize(seed);
             row.seed = seed;
@@ -119,7 +119,7 @@ impl Batch {
         Ok(())
     }
 
-    /// Limits the threads that one call uses. Without this, it may use every core.
+    /// Limits the number of threads per call. By default, a call may use every core.
     pub fn set_workers(&mut self, workers: usize) {
         self.workers = workers;
     }
@@ -129,12 +129,12 @@ impl Batch {
         self.workers
     }
 
-    /// How often a row has been reset.
+    /// The number of times a row has been reset.
     pub fn resets(&self, index: usize) -> u64 {
         self.rows[index].resets
     }
 
-    /// Gives a row the seed and the count of resets that it had in a batch that was stored.
+    /// Restores a row's seed and reset count, when loading a stored batch.
     pub fn resume(&mut self, index: usize, seed: u64, resets: u64) {
         (self.rows[index].seed, self.rows[index].resets) = (seed, resets);
     }
@@ -149,8 +149,8 @@ impl Batch {
         (&self.rows[index].game, self.rows[index].seed)
     }
 
-    /// Deals a row a new game. Without a seed, its k-th reset deals game `k * size + index` of
-    /// the run, so that no row depends on when the others end.
+    /// Deals a new game in a row. Without a seed, the row's k-th reset deals game
+    /// `k * size + index` of the run, so no row depends on when the others finish.
     pub fn reset(&mut self, index: usize, seed: Option<u64>) {
         let size = self.rows.len() as u64;
         let row = &mut self.rows[index];

@@ -1,4 +1,4 @@
-//! Moves in every row.
+//! Playing moves in every row.
 
 use super::{BLOCK, Batch, LengthError, Row, StepError};
 use crate::bots::{Bot, Method};
@@ -9,10 +9,11 @@ use crate::support::cpu::accelerated;
 use crate::support::rng::bot_bits;
 use crate::support::threads;
 
-/// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
+/// The approximate nanoseconds to step one row, used to decide how many threads to start.
 const STEP_TIME: usize = 200;
 
-/// That time for a bot's move, and the rows that a thread takes at a time.
+/// The approximate nanoseconds per move of a bot, and the number of rows that a thread takes at a
+/// time.
 fn pace(bot: Bot) -> (usize, usize) {
     match bot.method() {
         _ if bot == Bot::Random => (80, BLOCK),
@@ -27,18 +28,18 @@ impl Row {
         bot_bits(self.seed, self.game.history().len())
     }
 
-    /// The bot's move in a game that is not over, unless it is stopped.
+    /// The bot's move, or `None` if it is stopped. The game must not be over.
     fn choose(&self, bot: Bot, stop: &mut dyn FnMut() -> bool) -> Option<Move> {
         bot.try_choose(&self.game, self.bits(), stop)
     }
 }
 
 impl Batch {
-    /// Plays an action in each unfinished row, or in those of them that are `chosen`. If one is
-    /// illegal, it plays none.
+    /// Plays an action in each unfinished row, or only in the `chosen` ones. If any action is
+    /// illegal, none is played.
     pub fn step(&mut self, actions: &[i64], chosen: Option<&[bool]>) -> Result<(), StepError> {
-        self.fit("actions", actions, 1)?;
-        chosen.map_or(Ok(()), |chosen| self.fit("chosen", chosen, 1))?;
+        self.check_len("actions", actions, 1)?;
+        chosen.map_or(Ok(()), |chosen| self.check_len("chosen", chosen, 1))?;
         let mut actions = actions.to_vec();
         for (index, (game, action)) in self.games().zip(&mut actions).enumerate() {
             if chosen.is_some_and(|chosen| !chosen[index]) || game.table().is_over() {
@@ -50,9 +51,9 @@ impl Batch {
         Ok(self.step_legal(&actions, &mut vec![false; actions.len()])?)
     }
 
-    /// Plays the actions that are legal, and marks their rows.
+    /// Plays the actions that are legal, and sets `played` for their rows.
     pub fn step_legal(&mut self, actions: &[i64], played: &mut [bool]) -> Result<(), LengthError> {
-        self.fit("actions", actions, 1).and(self.fit("played", played, 1))?;
+        self.check_len("actions", actions, 1).and(self.check_len("played", played, 1))?;
         let nanoseconds = self.rows.len() * STEP_TIME;
         let blocks =
             self.rows.chunks_mut(BLOCK).zip(actions.chunks(BLOCK).zip(played.chunks_mut(BLOCK)));
@@ -84,7 +85,7 @@ impl Batch {
         actions: &mut [i64],
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>, LengthError> {
-        self.fit("actions", actions, 1)?;
+        self.check_len("actions", actions, 1)?;
         let (time, block) = pace(bot);
         let blocks = self.rows.chunks(block).zip(actions.chunks_mut(block));
         let nanoseconds = self.rows.len().saturating_mul(time);
@@ -105,15 +106,15 @@ impl Batch {
         ))
     }
 
-    /// Lets `bot` move in each row for as long as it is the turn of one of that row's `seats`,
-    /// which have a bit each. If it is stopped, it takes all its moves back.
+    /// Lets `bot` move in each row for as long as one of that row's `seats` (a bit mask) is to
+    /// move. If it is stopped, all its moves are undone.
     pub fn play_for(
         &mut self,
         bot: Bot,
         seats: &[u8],
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>, LengthError> {
-        self.fit("seats", seats, 1)?;
+        self.check_len("seats", seats, 1)?;
         let length = |row: &Row| row.game.history().len();
         let lengths =
             if bot.is_instant() { vec![] } else { self.rows.iter().map(length).collect() };
@@ -150,8 +151,8 @@ impl Batch {
         Ok(done)
     }
 
-    /// Writes what [`Search::analyze`] gives each action of each row, and NaN for an illegal one.
-    /// Without a `seed`, each row's search gets the bits of its bots.
+    /// Writes each action's value from [`Search::analyze`] for each row, or NaN if the action is
+    /// illegal. Without a `seed`, each search is seeded like the row's bots.
     pub fn action_values(
         &self,
         search: Search,
@@ -160,7 +161,7 @@ impl Batch {
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>, LengthError> {
         let size = self.num_actions();
-        self.fit("values", values, size)?;
+        self.check_len("values", values, size)?;
         let nanoseconds = self.rows.len().saturating_mul(pace(Bot::Search(search)).0);
         let rows = self.rows.iter().zip(values.chunks_mut(size));
         Ok(threads::try_for_each(rows, nanoseconds, self.workers, stop, |(row, values), stop| {

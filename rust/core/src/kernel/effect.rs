@@ -1,4 +1,4 @@
-//! What more support in one color does for the tasks of a placed tile.
+//! How extra support in one color affects the tasks of a placed tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
@@ -7,17 +7,17 @@ use super::Lanes;
 use crate::rules::Color;
 use crate::rules::tasks::Dots;
 
-/// The effect on one placed tile of a new tile on each cell.
+/// For each cell, the effect that a new tile there would have on one placed tile.
 #[derive(Clone, Copy)]
 pub struct Effect<S: Simd> {
     /// From the lowest bits up: 4 bits of dots, 2 of completed tasks, and 2 of primed tasks.
     packed: Lanes<S>,
-    /// The dots that the placed tile misses in the new tile's color.
+    /// The placed tile's missing dots in the new tile's color.
     missing: u8,
 }
 
-/// The packed effect on one task, by the dots that it misses in the color and in all. Byte `n` of
-/// an entry is for `n` more tiles of support, up to 4. The entries of three tasks can be added.
+/// The packed effect on one task, indexed by its missing dots in the color and in total. Byte `n`
+/// of an entry is for `n` more tiles of support, up to 4. The entries for three tasks can be added.
 static ON_TASK: [[u64; 8]; 8] = {
     let (mut table, mut index) = ([[0; 8]; 8], 0);
     while index < 8 * 8 * 4 {
@@ -68,7 +68,7 @@ impl<S: Simd> Effect<S> {
         self.dots().min(1)
     }
 
-    /// 1 where the tile gains a dot, and still misses the color afterwards.
+    /// 1 where the tile gains a dot and still needs the color afterwards.
     #[inline(always)]
     pub fn waiting(self) -> Lanes<S> {
         self.served().min(self.missing - self.dots())

@@ -14,7 +14,7 @@ use crate::support::cpu::vectorized;
 #[derive(Clone, Copy)]
 pub struct OwnTasks<S: Simd> {
     dots: Dots,
-    /// For each task, the dots that it would still miss.
+    /// For each task, the dots that would still be missing.
     pub missing: [Lanes<S>; 3],
 }
 

@@ -232,7 +232,7 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
         sums
     }
 
-    /// The cells on which `tile` would still miss a dot of its own color.
+    /// The cells on which `tile` would still be missing a dot of its own color.
     #[inline(always)]
     pub fn misses_own_color(&self, tile: &Tile) -> mask8x32<S> {
         let ([a, b, c], color) = (&tile.needs, tile.color as usize);

@@ -1,11 +1,11 @@
-//! Setting a game up, one option at a time.
+//! A builder for new games.
 
 use std::sync::Arc;
 
 use super::error::require;
 use super::{Deck, Game, SetupError, TileId, starting_discs};
 
-/// The options of a new game: by default two players, the standard deck and seed 0.
+/// The options for a new game. The defaults are two players, the standard deck and seed 0.
 ///
 /// ```
 /// use nova_luna::Game;
@@ -35,7 +35,7 @@ impl Default for GameBuilder {
 }
 
 impl Game {
-    /// Starts to set a new game up.
+    /// Returns a builder for a new game.
     pub fn builder() -> GameBuilder {
         GameBuilder::default()
     }
@@ -52,22 +52,22 @@ impl GameBuilder {
         Self { num_players, ..self }
     }
 
-    /// The discs of each player, from 1 to 99, instead of [`starting_discs`].
+    /// The discs per player, from 1 to 99. The default is [`starting_discs`].
     pub fn discs(self, discs: u8) -> Self {
         Self { discs: Some(discs), ..self }
     }
 
-    /// Whether three or four players get the fewer discs of a first game.
+    /// Whether to use the first-game rule, which gives three or four players fewer discs.
     pub fn first_game(self, first_game: bool) -> Self {
         Self { first_game, ..self }
     }
 
-    /// How many discs fewer each player starts with.
+    /// How many fewer discs each player starts with.
     pub fn handicap(self, handicap: impl IntoIterator<Item = u8>) -> Self {
         Self { handicap: handicap.into_iter().collect(), ..self }
     }
 
-    /// The top of the pile before the wheel is filled: a part or all of it.
+    /// The top tiles of the pile, or all of them, before the wheel is filled.
     pub fn pile(self, top: impl IntoIterator<Item = TileId>) -> Self {
         Self { top: top.into_iter().collect(), ..self }
     }
@@ -77,11 +77,11 @@ impl GameBuilder {
         Self { seed, ..self }
     }
 
-    /// The game, unless an option is out of range or in conflict with another.
+    /// Creates the game. Fails if an option is out of range or conflicts with another.
     pub fn build(&self) -> Result<Game, SetupError> {
         let Self { num_players, discs, first_game, .. } = *self;
-        require(!first_game || discs.is_none(), "discs and a first game exclude each other")?;
-        require(!first_game || num_players != 1, "solo has no first game")?;
+        require(!first_game || discs.is_none(), "discs and first_game cannot both be set")?;
+        require(!first_game || num_players != 1, "first_game does not apply to a solo game")?;
         let discs = discs.or(starting_discs(num_players, first_game)).unwrap_or_default();
         let mut game = Game::new(self.deck.clone(), num_players, discs, &self.top, self.seed)?;
         game.set_handicap(&self.handicap).map(|()| game)

@@ -21,7 +21,7 @@ pub struct Deck {
 impl Deck {
     /// A deck of these tiles, in any order.
     pub fn new(mut tiles: Vec<Tile>) -> Result<Arc<Self>, SetupError> {
-        require((1..=MAX_TILES).contains(&tiles.len()), "a deck has 1 to 128 tiles")?;
+        require((1..=MAX_TILES).contains(&tiles.len()), "a deck must have 1 to 128 tiles")?;
         tiles.sort_by_key(Tile::id);
         let mut indexes = Vec::new();
         for (index, tile) in tiles.iter().enumerate() {
@@ -51,35 +51,36 @@ impl Deck {
         &self.tiles
     }
 
-    /// The cost of the dearest tile.
+    /// The cost of the most expensive tile.
     #[inline(always)]
     pub(crate) fn highest_cost(&self) -> u8 {
         self.ascending_costs[self.tiles.len() - 1]
     }
 
-    /// A score that no solo game with this deck exceeds.
+    /// An upper bound on the score of a solo game with this deck.
     pub fn worst_score(&self) -> u16 {
         solo::worst_score(&self.ascending_costs)
     }
 
-    /// Where a tile stands in [`Deck::tiles`], if it is in the deck.
+    /// The index of a tile in [`Deck::tiles`], if it is in the deck.
     #[inline(always)]
     pub fn index_of(&self, id: TileId) -> Option<usize> {
         self.indexes.get(usize::from(id.0)).filter(|&&index| index != u8::MAX).map(|&i| i.into())
     }
 
-    /// No game has more moves. A refill by choice draws nine tiles or more, unless it is the last.
+    /// An upper bound on the moves in a game. Every refill by choice draws at least nine tiles,
+    /// except possibly the last.
     pub fn most_moves(&self) -> usize {
         self.tiles.len() + self.tiles.len().div_ceil(9)
     }
 
-    /// Where a tile of the deck stands in [`Deck::tiles`].
+    /// Like [`Deck::index_of`], for a tile that is known to be in the deck.
     #[inline(always)]
     pub(crate) fn rank(&self, id: TileId) -> usize {
         self.indexes[usize::from(id.0)].into()
     }
 
-    /// An upper bound on the tiles that play can bring into one display.
+    /// An upper bound on the number of tiles that a display can reach.
     ///
     /// A solo game fills the wheel twice. With more players, whoever takes a tile has the lowest
     /// time, and so has spent at most an even share of the deck's cost.

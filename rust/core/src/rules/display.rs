@@ -1,7 +1,7 @@
 //! One player's tiles, with their support and their tasks kept up to date.
 //!
-//! Tiles are numbered in the order of placement, and sets of them are masks. Support only grows,
-//! so placing a tile looks at nothing but the tiles that border its chain.
+//! Tiles are numbered in order of placement, and sets of them are bit masks. Support never
+//! decreases, so placing a tile only has to update the tiles that border its chain.
 
 use super::grid::Grid;
 use super::mask::{Mask, Ring};
@@ -14,7 +14,8 @@ use crate::support::cpu::prefetch;
 pub(crate) struct Placed<M> {
     /// This tile, and all tiles in the chains that touch it.
     pub reach: M,
-    /// On the oldest tile of a chain: the tiles that share an edge with that chain.
+    /// The tiles that share an edge with this tile's chain. Only valid on the oldest tile of a
+    /// chain.
     pub border: M,
     /// The dots of its tasks that its support does not serve yet.
     pub missing: Dots,
@@ -28,7 +29,7 @@ pub(crate) struct Placed<M> {
 pub(crate) struct Contact<M> {
     /// The tiles in the chains that touch the cell.
     pub reach: M,
-    /// For each color, the tiles that would border the chain of such a tile on the cell.
+    /// For each color, the tiles that would border the chain of a new tile of that color.
     pub borders: [M; 4],
     /// The support of a tile on the cell, by color.
     pub support: [usize; 4],
@@ -40,7 +41,7 @@ pub(crate) struct Display<M: Mask> {
     pub tiles: Ring<M, Placed<M>>,
     /// The tiles of each color.
     pub colors: [M; 4],
-    /// For each color, the tiles that miss a dot of it.
+    /// For each color, the tiles that are missing a dot of that color.
     pub wanting: [M; 4],
     pub len: usize,
     pub num_completed: usize,
@@ -66,7 +67,7 @@ impl<M: Mask> Display<M> {
         }
     }
 
-    /// The display of at most `M::CAPACITY` tiles, placed in the order given.
+    /// Places the tiles in the order given. There may be at most `M::CAPACITY` of them.
     pub fn of(tiles: impl IntoIterator<Item = (Tile, Cell)>) -> Result<Self, SetupError> {
         let mut display = Self::new();
         for (tile, cell) in tiles {
@@ -78,7 +79,7 @@ impl<M: Mask> Display<M> {
         Ok(display)
     }
 
-    /// Takes all tiles away. Their entries stay until new tiles overwrite them.
+    /// Removes all tiles. Their entries remain until new tiles overwrite them.
     #[inline(always)]
     pub fn clear(&mut self) {
         self.grid = Grid::new();
@@ -86,7 +87,7 @@ impl<M: Mask> Display<M> {
         (self.len, self.num_completed) = (0, 0);
     }
 
-    /// Becomes a copy of another display, and skips the entries that hold no tile.
+    /// Copies another display into this one, skipping the unused entries.
     #[inline(always)]
     pub fn restore(&mut self, other: &Self) {
         let Self { grid, tiles, colors, wanting, len, num_completed } = other;
@@ -109,7 +110,8 @@ impl<M: Mask> Display<M> {
         (self.len, self.num_completed) = (other.len, other.num_completed);
     }
 
-    /// Asks for the memory of so many tiles. To read their true number would be to wait for it.
+    /// Prefetches the first `tiles` entries. The caller estimates that number, because reading
+    /// `len` would itself be a cache miss.
     #[inline(always)]
     pub fn prefetch(&self, tiles: usize) {
         (0..tiles).step_by(2).for_each(|index| prefetch(&self.tiles[index]));
@@ -154,7 +156,8 @@ impl<M: Mask> Display<M> {
         let neighbors = self.grid.neighbor_set(cell);
         let (mut reach, mut borders) = (M::EMPTY, [neighbors; 4]);
         let mut rest = neighbors;
-        // Most cells have one neighbor or two, which is a coin toss. A repeat changes nothing.
+        // Whether a cell has one neighbor or two is unpredictable, so always handle two at a time.
+        // Handling the same neighbor twice is harmless.
         while !rest.is_empty() {
             let others = rest.without_lowest();
             for neighbor in [rest.lowest(), (others | rest.only_if(others.is_empty())).lowest()] {
@@ -167,14 +170,14 @@ impl<M: Mask> Display<M> {
         Contact { reach, borders, support: self.count_colors(reach) }
     }
 
-    /// The dots that `tile` would miss on the cell of `contact`.
+    /// The dots that `tile` would be missing on the cell of `contact`.
     #[inline(always)]
     pub fn missing_on(tile: &Tile, contact: &Contact<M>) -> Dots {
         tile.dots.without(Dots::supports(contact.support))
     }
 
-    /// Visits each older tile that a tile of `color` might serve from the cell of `contact`, with
-    /// the dots that it would still miss.
+    /// Visits each older tile that a tile of `color` might support from the cell of `contact`,
+    /// along with the dots that it would still be missing.
     #[inline(always)]
     pub fn for_each_served(
         &self,
@@ -187,7 +190,8 @@ impl<M: Mask> Display<M> {
         }
     }
 
-    /// The dots that a tile would still miss if its chains of `color` grew by a cell of this `reach`.
+    /// The dots that a tile would still be missing if a new tile with this `reach` joined its
+    /// chains of `color`.
     #[inline(always)]
     pub fn missing_when_served(&self, index: usize, color: Color, reach: M) -> Dots {
         let older = &self.tiles[index];
@@ -218,9 +222,10 @@ impl<M: Mask> Display<M> {
     /// The tasks that `tile` would complete on a free cell, as sorted pairs of tile and index.
     pub fn preview(&self, tile: &Tile, cell: Cell) -> Vec<(TileId, usize)> {
         let contact = self.contact(cell);
-        let mut tasks = Vec::from_iter(done(tile.id, tile.dots, Self::missing_on(tile, &contact)));
+        let mut tasks =
+            Vec::from_iter(newly_completed(tile.id, tile.dots, Self::missing_on(tile, &contact)));
         self.for_each_served(&contact, tile.color, |older, missing| {
-            tasks.extend(done(older.id, older.missing, missing));
+            tasks.extend(newly_completed(older.id, older.missing, missing));
         });
         tasks.sort_unstable();
         tasks
@@ -267,7 +272,7 @@ impl<M: Mask> Display<M> {
         }
     }
 
-    /// Takes back the newest tile. Only its chain and the tiles around that can change.
+    /// Removes the newest tile. Only its chain and the tiles around that chain can change.
     #[inline(always)]
     pub fn remove_last(&mut self, deck: &Deck) {
         if self.len == 1 {
@@ -304,7 +309,8 @@ impl<M: Mask> Display<M> {
         }
     }
 
-    /// Finds the chain of the oldest of these tiles of one color, and tells its border of it.
+    /// Finds the chain containing the oldest of these same-colored tiles, and adds it to the reach
+    /// of the tiles on its border.
     #[inline(always)]
     fn rebuild_chain(&mut self, tiles: M) -> M {
         let (mut chain, mut border, mut next) = (M::EMPTY, M::EMPTY, M::bit(tiles.lowest()));
@@ -322,14 +328,15 @@ impl<M: Mask> Display<M> {
 
     /// The completed tasks as sorted pairs of tile and task index.
     pub fn completed(&self, deck: &Deck) -> Vec<(TileId, usize)> {
-        let of_tile = |placed: &Placed<M>| done(placed.id, deck[placed.id].dots, placed.missing);
+        let of_tile =
+            |placed: &Placed<M>| newly_completed(placed.id, deck[placed.id].dots, placed.missing);
         let mut completed: Vec<_> = self.placed().flat_map(of_tile).collect();
         completed.sort_unstable();
         completed
     }
 }
 
-/// The tasks of a tile that miss a dot `before`, and none `after`.
-fn done(id: TileId, before: Dots, after: Dots) -> impl Iterator<Item = (TileId, usize)> {
+/// The tasks of a tile that are open `before` and completed `after`.
+fn newly_completed(id: TileId, before: Dots, after: Dots) -> impl Iterator<Item = (TileId, usize)> {
     (0..3).filter(move |&task| before.has_task(task) && !after.has_task(task)).map(move |t| (id, t))
 }

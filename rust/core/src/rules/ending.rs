@@ -9,7 +9,7 @@ pub enum Ending {
     LastDisc,
     /// The tiles ran out, and one player had the fewest discs left.
     FewestDiscs,
-    /// The tiles ran out, and the turn order decided between players with the fewest discs left.
+    /// The tiles ran out, and turn order broke a tie for the fewest discs left.
     TieBreak,
     /// The tiles of a solo game ran out.
     OutOfTiles,
@@ -18,7 +18,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// The ending of a game that was played out, from the discs that each player has left.
+    /// The ending of a game that was played to the end, given the discs that each player has left.
     pub fn of(discs_left: &[u8]) -> Self {
         let fewest = discs_left.iter().min();
         match discs_left.iter().filter(|&left| Some(left) == fewest).count() {

@@ -4,39 +4,39 @@ use std::fmt;
 
 use super::{Cell, TileId};
 
-/// An argument that is out of range, or in conflict with another.
+/// An argument is out of range, or conflicts with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SetupError {
-    /// A value breaks the limit that the text states.
+    /// A value is outside the limit described by the message.
     Limit(&'static str),
-    /// A tile appears twice, or is not among those that may be named here.
+    /// A tile appears twice, or is not allowed here.
     Tile(TileId),
     /// A tile is put on a cell that is not free.
     Cell(Cell),
-    /// The rules allow no such position.
+    /// The position is impossible under the rules.
     Layout(LayoutError),
 }
 
-/// Why the rules allow no position with some [`Layout`](super::Layout).
+/// Why a [`Layout`](super::Layout) is impossible under the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LayoutError {
-    /// No turn order is given, and players with tiles share this time.
+    /// No turn order is given, but several players with tiles are at this time.
     SharedTime(u16),
-    /// The turn order contradicts these times, which are by seat.
+    /// The turn order contradicts these times, which are listed by seat.
     AgainstTimes([u16; 4]),
-    /// A game of several players has a note.
+    /// A multiplayer game has a note.
     NoteWithoutSolo,
-    /// The note is 0, or above this, the highest that the display allows.
+    /// The note is 0, or above this maximum for the display.
     NoteOutOfRange(u16),
     /// Two players have no discs left.
     TwoWinners,
-    /// The wheel is empty where the rules would have refilled it.
+    /// The wheel is empty although the rules would have refilled it.
     WheelNotRefilled,
     /// A finished solo game has no note.
     NoteMissing,
-    /// A player has resigned a solo game, or one that is over without that.
+    /// A player has resigned a solo game, or a game that was already over.
     CannotResign,
 }
 
@@ -44,19 +44,24 @@ impl fmt::Display for LayoutError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sentence = match self {
             Self::SharedTime(time) => {
-                return write!(f, "a turn order is required, since players share the time {time}");
+                return write!(
+                    f,
+                    "a turn order is required, since several players are at time {time}"
+                );
             }
             Self::NoteOutOfRange(most) => {
                 return write!(f, "with this display, the note must be from 1 to {most}");
             }
-            Self::AgainstTimes(_) => "the turn order is against the players' times",
+            Self::AgainstTimes(_) => "the turn order contradicts the players' times",
             Self::NoteWithoutSolo => "only a solo game has a note",
-            Self::TwoWinners => "two players have no discs left, but the game ends with the first",
+            Self::TwoWinners => {
+                "two players have no discs left, but the game ends as soon as one runs out"
+            }
             Self::WheelNotRefilled => {
                 "the wheel is empty, but the rules would have refilled it from the pile"
             }
-            Self::NoteMissing => "a finished solo game needs its note",
-            Self::CannotResign => "neither a solo game nor a finished one can be resigned",
+            Self::NoteMissing => "a finished solo game must have a note",
+            Self::CannotResign => "a solo game or a finished game cannot be resigned",
         };
         f.write_str(sentence)
     }
@@ -64,7 +69,7 @@ impl fmt::Display for LayoutError {
 
 impl std::error::Error for LayoutError {}
 
-/// Fails with `limit` unless `holds`.
+/// Returns a [`SetupError::Limit`] with this message unless the condition holds.
 pub(crate) fn require(holds: bool, limit: &'static str) -> Result<(), SetupError> {
     holds.then_some(()).ok_or(SetupError::Limit(limit))
 }

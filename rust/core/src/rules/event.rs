@@ -1,10 +1,10 @@
-//! What a move did. It is worked out when asked for, so that playing pays nothing for it.
+//! What a move did. Events are computed on demand, so they do not slow down play.
 
 use super::mask::Mask;
 use super::state::State;
 use super::{Move, Table, TileId};
 
-/// A move, with all that followed from it.
+/// A move and its consequences.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Event {
@@ -14,9 +14,9 @@ pub struct Event {
     pub chosen: Move,
     /// The tasks that it completed, as sorted pairs of tile and task index.
     pub completed: Vec<(TileId, usize)>,
-    /// The discs that went onto them: never more than were left.
+    /// The discs placed on those tasks, which is never more than the player had left.
     pub discs_placed: u8,
-    /// The tiles that came to the wheel, in the order drawn.
+    /// The tiles that were added to the wheel, in the order drawn.
     pub drawn: Vec<TileId>,
 }
 

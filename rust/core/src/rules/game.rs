@@ -21,14 +21,14 @@ pub struct Game {
     pub(crate) state: AnyState,
     history: Vec<Undo>,
     seed: Option<u64>,
-    /// Whether the history starts at a position, and not with a deal.
+    /// Whether the history starts from a given position instead of a deal.
     has_start: bool,
 }
 
 impl Game {
     /// A new game. The pile starts with `top`, and `seed` shuffles the rest.
     ///
-    /// [`Game::builder`] names these arguments, and has defaults for them.
+    /// [`Game::builder`] offers the same options by name, with defaults.
     pub fn new(
         deck: Arc<Deck>,
         num_players: usize,
@@ -49,17 +49,21 @@ impl Game {
         Ok(Self { state, history, seed: Some(seed), has_start: false })
     }
 
-    /// Takes so many discs from each player of a new game.
+    /// Takes the given number of discs away from each player of a new game.
     pub fn set_handicap(&mut self, handicap: &[u8]) -> Result<(), SetupError> {
-        require(self.history.is_empty() && !self.has_start, "only a new game takes a handicap")?;
+        require(
+            self.history.is_empty() && !self.has_start,
+            "a handicap can only be set in a new game",
+        )?;
         let handicap = check_handicap(self.table().num_players(), self.table().discs, handicap)?;
         with_state!(&mut self.state, state => state.table.set_handicap(handicap));
         Ok(())
     }
 
-    /// A game that goes on from `layout`, with its pile sorted by id.
+    /// A game that continues from `layout`, with its pile sorted by id.
     ///
-    /// It refuses what the rules forbid, but does not check that play could have led there.
+    /// It rejects positions that break the rules, but does not check that the position is
+    /// reachable.
     pub fn from_layout(deck: Arc<Deck>, discs: u8, layout: &Layout) -> Result<Self, SetupError> {
         check_setup(layout.displays.len(), discs)?;
         let largest = layout.displays.iter().map(Vec::len).max().unwrap_or(0);
@@ -75,7 +79,7 @@ impl Game {
         Self { state, history: Vec::new(), seed: None, has_start: true }
     }
 
-    /// A copy that holds only what the players see: no history, and the pile sorted by id.
+    /// A copy with only the public information: it has no history, and its pile is sorted by id.
     pub fn position(&self) -> Self {
         let mut state = self.state.clone();
         with_state!(&mut state, state => state.pile.sort(state.num_drawn()));
@@ -100,15 +104,16 @@ impl Game {
         self.deck() == other.deck() && self.table().num_players == other.table().num_players
     }
 
-    /// Becomes a copy of a game of the same deck and players, in its own memory if it can.
+    /// Copies a game with the same deck and players into this one, reusing memory where possible.
     pub(crate) fn restore(&mut self, other: &Self) {
         self.state.restore(&other.state);
         self.history.clone_from(&other.history);
         (self.seed, self.has_start) = (other.seed, other.has_start);
     }
 
-    /// 64 bits that equal positions share, on every platform and in every release. Other positions
-    /// of the deck all but never share them, and they tell nothing of the pile.
+    /// A 64-bit hash of the position, which is the same on every platform and in every release.
+    /// Collisions between positions of one deck are extremely rare, and the key reveals nothing
+    /// about the order of the pile.
     pub fn key(&self) -> u64 {
         with_state!(&self.state, state => key::of(state))
     }
@@ -130,12 +135,13 @@ impl Game {
         self.seed
     }
 
-    /// Tells a game that is rebuilt from its pile which seed shuffled that. No tile moves.
+    /// Records which seed shuffled the pile, for a game rebuilt from its pile. The tiles are not
+    /// reshuffled.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.seed = seed;
     }
 
-    /// The position that the game began from, if it did not begin with a deal.
+    /// The starting position, or `None` if the game began with a deal.
     pub fn start(&self) -> Option<Self> {
         self.has_start.then(|| {
             let mut game = self.unresigned();
@@ -144,7 +150,8 @@ impl Game {
         })
     }
 
-    /// Every tile in the order of drawing. The last [`Table::pile_size`] are secret.
+    /// Every tile in drawing order. The last [`Table::pile_size`] tiles are hidden from the
+    /// players.
     pub fn pile(&self) -> &[TileId] {
         with_state!(&self.state, state => state.pile.tiles())
     }
@@ -173,7 +180,7 @@ impl Game {
         self.history.iter().map(|undo| undo.chosen)
     }
 
-    /// The table before each move of the history, and then the table as it is.
+    /// The table before each move of the history, followed by the current table.
     pub fn tables(&self) -> impl Iterator<Item = Table> + Clone + use<> {
         let (mut table, deck) = (*self.table(), self.deck());
         let mut tables = vec![table; self.history.len() + 1];
@@ -202,7 +209,7 @@ impl Game {
         events
     }
 
-    /// Each tile of the offer on each free cell, and then [`Table::other_move`].
+    /// Each tile on offer on each free cell, followed by [`Table::other_move`].
     pub fn legal_moves(&self) -> Vec<Move> {
         with_state!(&self.state, state => accelerated(#[inline(always)] || state.legal_moves()))
     }
@@ -215,13 +222,13 @@ impl Game {
         }));
     }
 
-    /// Whether a move is legal, and why not.
+    /// Checks whether a move is legal, and returns the reason if it is not.
     #[inline(always)]
     pub fn check(&self, chosen: Move) -> Result<(), Refusal> {
         with_state!(&self.state, state => state.check(chosen))
     }
 
-    /// Plays a legal move. An illegal one changes nothing.
+    /// Plays a move. An illegal move returns an error and changes nothing.
     pub fn play(&mut self, chosen: Move) -> Result<(), Refusal> {
         accelerated(
             #[inline(always)]
@@ -247,45 +254,45 @@ impl Game {
         }
     }
 
-    /// About how many tiles a display has by now, and a few more.
+    /// A slight overestimate of the number of tiles in a display.
     #[inline(always)]
-    fn usual_display(&self) -> usize {
+    fn estimated_display_len(&self) -> usize {
         usize::from(self.history.len() as u8 / self.table().num_players) + 2
     }
 
-    /// Asks for the memory that the next move needs.
+    /// Prefetches the memory for the next move.
     #[inline(always)]
     pub(crate) fn prefetch_move(&self) {
         with_state!(&self.state, state => {
             state.display().grid.prefetch();
-            state.display().prefetch(self.usual_display());
+            state.display().prefetch(self.estimated_display_len());
         });
         prefetch(self.history.as_ptr_range().end);
     }
 
-    /// Asks for the memory that an action mask needs.
+    /// Prefetches the memory for an action mask.
     #[inline(always)]
     pub(crate) fn prefetch_mask(&self) {
         with_state!(&self.state, state => state.display().grid.prefetch_count());
     }
 
-    /// Asks for the memory that an observation needs.
+    /// Prefetches the memory for an observation.
     #[inline(always)]
     pub(crate) fn prefetch_view(&self, player: usize) {
         with_state!(&self.state, state => {
             state.displays[player].grid.prefetch();
-            state.displays.iter().for_each(|display| display.prefetch(self.usual_display()));
+            state.displays.iter().for_each(|display| display.prefetch(self.estimated_display_len()));
         });
     }
 
-    /// Becomes the new game of this seed, with the same deck, players, discs and handicap.
+    /// Starts a new game with this seed, keeping the deck, players, discs and handicap.
     pub(crate) fn restart(&mut self, seed: u64) {
         self.history.clear();
         (self.seed, self.has_start) = (Some(seed), false);
         with_state!(&mut self.state, state => state.restart(seed));
     }
 
-    /// Ends the game, with this player last. It is no move, and is final.
+    /// Ends the game with this player in last place. Resigning is not a move, and cannot be undone.
     pub fn resign(&mut self, player: usize) -> Result<(), Refusal> {
         with_state!(&mut self.state, state => state.table.resign(player))
     }
@@ -299,7 +306,8 @@ impl Game {
         game
     }
 
-    /// Takes back the last move and returns it, unless there is none or a player has resigned.
+    /// Undoes the last move and returns it. Returns `None` if there is no move or a player has
+    /// resigned.
     pub fn undo(&mut self) -> Option<Move> {
         if self.table().resigned.is_some() {
             return None;
@@ -328,27 +336,27 @@ impl Game {
         Ok(with_state!(&self.state, state => state.num_draws(chosen)))
     }
 
-    /// Brings these unseen tiles to the top of the pile.
+    /// Moves these unseen tiles to the top of the pile.
     pub fn deal(&mut self, top: &[TileId]) -> Result<(), SetupError> {
         with_state!(&mut self.state, state => state.pile.deal(state.num_drawn(), top))?;
         self.seed = None;
         Ok(())
     }
 
-    /// Replaces the pile by the sorted unseen tiles, shuffled by `seed`.
+    /// Reshuffles the unseen tiles with `seed`. The result does not depend on their previous order.
     pub fn determinize(&mut self, seed: u64) {
         with_state!(&mut self.state, state => state.determinize(seed));
         self.seed = None;
     }
 
-    /// Counts the sequences of exactly `depth` legal moves. It asks `stop` often, and gives up
-    /// with `None` when that returns true.
+    /// Counts the sequences of exactly `depth` legal moves. It calls `stop` often, and returns
+    /// `None` if that returns true.
     pub fn perft(&self, depth: usize, mut stop: impl FnMut() -> bool) -> Option<u64> {
         with_full_state!(&self.state, state => state.perft(depth, &mut stop))
     }
 }
 
-/// It shows what the players see, and so never the order of the pile.
+/// Shows only what the players can see, so it never reveals the order of the pile.
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let displays = (0..self.table().num_players()).map(|player| self.display(player));

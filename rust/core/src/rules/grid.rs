@@ -1,14 +1,15 @@
-//! Where the tiles of a display lie, and which cells are free.
+//! Where the tiles of a display are, and which cells are free.
 
 use std::hint::select_unpredictable;
 
 use super::mask::{Mask, Ring};
 use crate::support::cpu::prefetch;
 
-/// Most free cells lie within this many rows of the top.
+/// The number of rows scanned without a branch. Most free cells are within this many rows of the
+/// top.
 const STRIDE: i16 = 8;
 
-/// A place for a tile. The first tile lies at 0,0.
+/// A place for a tile. The first tile is at 0,0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
     /// Grows to the right.
@@ -19,8 +20,8 @@ pub struct Cell {
 
 /// The geometry of a display.
 ///
-/// The tile on a cell is the one that is both in its column and in its row. Coordinates wrap
-/// around at the mask's width, which no display and its free cells can span.
+/// The tile on a cell is the intersection of the tile sets for its column and its row. Coordinates
+/// wrap around at the mask's width, which is wider than any display with its free cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<M: Mask> {
     columns: Ring<M, M>,
@@ -28,7 +29,7 @@ pub(crate) struct Grid<M: Mask> {
     /// For each row, the columns of its free cells.
     free: Ring<M, M>,
     num_free: usize,
-    /// No free cell lies left of, or above, this one.
+    /// The top left corner of the bounding box of the free cells.
     corner: Cell,
 }
 
@@ -42,7 +43,8 @@ impl<M: Mask> Grid<M> {
         grid
     }
 
-    /// Becomes a copy of a grid of another width. Both must have room for it, in up to 64 bits.
+    /// Copies a grid of another width into this one. The display must fit in both widths, and in 64
+    /// bits.
     pub fn convert_from<N: Mask>(&mut self, other: &Grid<N>) {
         let Cell { x, y } = other.corner;
         *self = Self { num_free: other.num_free, corner: other.corner, ..Self::new() };
@@ -55,7 +57,7 @@ impl<M: Mask> Grid<M> {
         }
     }
 
-    /// Asks for the rows and columns near the origin, which lie at both ends of each ring.
+    /// Prefetches the rows and columns near the origin, which are at both ends of each ring.
     #[inline(always)]
     pub fn prefetch(&self) {
         for ring in [&self.columns, &self.rows, &self.free] {
@@ -66,13 +68,13 @@ impl<M: Mask> Grid<M> {
         self.prefetch_count();
     }
 
-    /// Asks for the number of free cells.
+    /// Prefetches the number of free cells.
     #[inline(always)]
     pub fn prefetch_count(&self) {
         prefetch(&self.num_free);
     }
 
-    /// The tiles above, left of, right of and below a cell: one or none each.
+    /// The tiles above, left of, right of and below a cell. Each set has at most one tile.
     #[inline(always)]
     pub fn neighbors(&self, Cell { x, y }: Cell) -> [M; 4] {
         let at = |x: i16, y: i16| self.columns[x as usize] & self.rows[y as usize];
@@ -86,7 +88,7 @@ impl<M: Mask> Grid<M> {
         (above | below) | (left | right)
     }
 
-    /// Puts `tile`, a set of one, on a free cell.
+    /// Puts `tile`, a mask with one bit, on a free cell.
     #[inline(always)]
     pub fn occupy(&mut self, cell: Cell, tile: M) {
         let Cell { x, y } = cell;
@@ -102,7 +104,7 @@ impl<M: Mask> Grid<M> {
         self.corner = Cell { x: self.corner.x.min(x - 1), y: self.corner.y.min(y - 1) };
     }
 
-    /// Takes `tile`, the newest, off its cell.
+    /// Removes `tile`, which must be the newest, from its cell.
     #[inline(always)]
     pub fn vacate(&mut self, cell: Cell, tile: M) {
         let Cell { x, y } = cell;
@@ -153,7 +155,7 @@ impl<M: Mask> Grid<M> {
         FreeCells { grid: self, y, row, next_row, left: self.num_free }
     }
 
-    /// The number of a free cell in reading order.
+    /// The index of a free cell in reading order.
     #[inline(always)]
     pub fn index_of(&self, Cell { x, y }: Cell) -> usize {
         let mut index = self.free_in_row(y).count_below((x - self.corner.x) as usize);
@@ -190,7 +192,7 @@ pub(crate) struct FreeCells<'a, M: Mask> {
     grid: &'a Grid<M>,
     y: i16,
     row: M,
-    /// Read a step ahead, so that no step waits for memory.
+    /// Loaded one step ahead, so that no step waits for memory.
     next_row: M,
     left: usize,
 }

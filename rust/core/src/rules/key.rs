@@ -1,4 +1,4 @@
-//! A position as 64 bits. Users store keys, so this never changes.
+//! A 64-bit hash of a position. Users store keys, so the hash must never change.
 
 use super::mask::Mask;
 use super::state::State;

@@ -1,4 +1,4 @@
-//! A position as users describe it, and which of those the rules allow.
+//! A position as given by the user, and the checks that it obeys the rules.
 
 use std::sync::Arc;
 
@@ -16,24 +16,25 @@ use super::{Cell, Deck, LayoutError, SetupError, Table, TileId, Wheel};
 /// What the players can see of a game in progress.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layout {
-    /// Each player's tiles, in an order in which they could have been placed.
+    /// Each player's tiles, in a legal order of placement.
     pub displays: Vec<Vec<(TileId, Cell)>>,
     /// The tile on each slot.
     pub wheel: [Option<TileId>; SLOTS],
     /// The moon's slot.
     pub moon: usize,
-    /// Every player, the next to move first. It may be empty where the times decide it.
+    /// All players, starting with the next to move. It may be empty if the times determine the
+    /// order.
     pub turn_order: Vec<usize>,
-    /// What phase 1 of a solo game scored, if it has ended.
+    /// The score of phase 1 in a solo game, if that phase has ended.
     pub note: Option<u16>,
-    /// How many discs fewer each player started with. It may be empty.
+    /// How many fewer discs each player started with. It may be empty.
     pub handicap: Vec<u8>,
     /// The player who resigned, if one did.
     pub resigned: Option<usize>,
 }
 
 impl Layout {
-    /// The state that shows this layout, with the unseen tiles sorted.
+    /// The state with this layout, and with the unseen tiles sorted.
     pub(crate) fn state<M: Mask>(
         &self,
         deck: Arc<Deck>,
@@ -41,8 +42,8 @@ impl Layout {
     ) -> Result<State<M>, SetupError> {
         let (players, order) = (self.displays.len(), &self.turn_order);
         let is_listed = order.len() == players && (0..players).all(|p| order.contains(&p));
-        require(order.is_empty() || is_listed, "the turn order lists every player once")?;
-        require(self.wheel.get(self.moon) == Some(&None), "the moon is on an empty slot")?;
+        require(order.is_empty() || is_listed, "the turn order must list every player once")?;
+        require(self.wheel.get(self.moon) == Some(&None), "the moon must be on an empty slot")?;
 
         let placed = self.displays.iter().flatten().map(|&(id, _)| id);
         let seen: Vec<TileId> = placed.chain(self.wheel.into_iter().flatten()).collect();
@@ -67,7 +68,7 @@ impl Layout {
         table.is_over = table.wheel.num_tiles() == 0 || table.discs_left.contains(&0);
         self.check_note(table).and(check_end(table)).map_err(SetupError::Layout)?;
         if let Some(player) = self.resigned {
-            require(player < players, "one of the players resigns")?;
+            require(player < players, "the player who resigned is not in the game")?;
             table.resign(player).or(Err(SetupError::Layout(LayoutError::CannotResign)))?;
         }
         Ok(state)

@@ -31,7 +31,7 @@ pub(crate) trait Mask:
     type Array<T: Copy + Send + Sync>: Copy + Send + Sync + AsRef<[T]> + AsMut<[T]>;
 
     fn array<T: Copy + Send + Sync>(item: T) -> Self::Array<T>;
-    /// The set of `index` alone, modulo `BITS`.
+    /// The set containing only `index`, modulo `BITS`.
     fn bit(index: usize) -> Self;
     fn count(self) -> usize;
     /// The members below 64.
@@ -51,13 +51,13 @@ pub(crate) trait Mask:
         self == Self::EMPTY
     }
 
-    /// This set if `keep`, or else the empty one, without a branch to mispredict.
+    /// This set if `keep` is true and otherwise the empty set, without a branch.
     #[inline(always)]
     fn only_if(self, keep: bool) -> Self {
         std::hint::select_unpredictable(keep, self, Self::EMPTY)
     }
 
-    /// The member that has `index` lower members.
+    /// The member at position `index` in ascending order.
     #[inline(always)]
     fn nth(mut self, index: usize) -> usize {
         // The index is usually small and hard to predict, so the first steps have no branch.
@@ -145,7 +145,7 @@ impl<M: Mask> Iterator for Members<M> {
     }
 }
 
-/// An array as long as `M` is wide, whose index wraps around and so needs no bounds check.
+/// An array with one item per bit of `M`. Its index wraps around, so it needs no bounds check.
 #[derive(Clone, Copy)]
 pub(crate) struct Ring<M: Mask, T: Copy + Send + Sync>(M::Array<T>);
 

@@ -1,4 +1,4 @@
-//! Moves, and the reasons to refuse one.
+//! Moves, and the reasons why one can be illegal.
 
 use std::fmt;
 
@@ -7,15 +7,15 @@ use super::{Cell, TileId};
 /// What a player can do. It prints as `17@2,-1`, `refill` or `end-phase`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
-    /// Take a tile of the offer and put it on a free cell.
+    /// Take a tile on offer and put it on a free cell.
     Place(TileId, Cell),
-    /// Refill a wheel of one or two tiles, by choice.
+    /// Choose to refill a wheel that has one or two tiles left.
     Refill,
     /// End phase 1 of a solo game.
     EndPhase,
 }
 
-/// Why the rules refuse a move, or a resignation.
+/// Why a move or a resignation is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Refusal {
     /// The game is over.
@@ -32,9 +32,9 @@ pub enum Refusal {
     PileEmpty,
     /// Only a solo game has phases.
     NotSolo,
-    /// Phase 1 has ended already.
+    /// Phase 1 has already ended.
     PhaseOver,
-    /// Fewer than 8 discs are placed.
+    /// Fewer than 8 discs have been placed.
     TooFewDiscs,
     /// A solo game cannot be resigned.
     ResignInSolo,
@@ -46,12 +46,14 @@ impl fmt::Display for Refusal {
             Self::GameOver => "the game is over",
             Self::NotOnOffer => "the tile is not on offer",
             Self::CellNotFree => "the cell is taken, or shares no edge with a tile",
-            Self::RefillInSolo => "a solo game has no refill by choice",
-            Self::WheelTooFull => "a refill needs a wheel of one or two tiles",
-            Self::PileEmpty => "there is nothing to refill with: the pile is empty",
+            Self::RefillInSolo => "a solo player cannot choose to refill",
+            Self::WheelTooFull => {
+                "the wheel can only be refilled when it has one or two tiles left"
+            }
+            Self::PileEmpty => "cannot refill because the pile is empty",
             Self::NotSolo => "only a solo game has a phase to end",
-            Self::PhaseOver => "phase 1 has ended already",
-            Self::TooFewDiscs => "ending the phase needs 8 placed discs",
+            Self::PhaseOver => "phase 1 has already ended",
+            Self::TooFewDiscs => "the phase can only be ended once 8 discs are placed",
             Self::ResignInSolo => "a solo game cannot be resigned",
         })
     }

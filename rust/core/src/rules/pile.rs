@@ -4,8 +4,8 @@ use super::deck::MAX_TILES;
 use super::{Deck, SetupError, TileId};
 use crate::support::rng::SplitMix64;
 
-/// Every tile of the deck, those already drawn first. The table knows how many those are, so
-/// undoing a refill puts its tiles back on top.
+/// Every tile of the deck, starting with those already drawn. The table tracks how many have been
+/// drawn, so undoing a refill puts its tiles back on top.
 #[derive(Clone, Copy)]
 pub(crate) struct Pile {
     tiles: [TileId; MAX_TILES],
@@ -28,7 +28,8 @@ impl Pile {
         &self.tiles[..self.len]
     }
 
-    /// Brings `top` to the places from `drawn` on, and keeps the order of the other tiles.
+    /// Moves the tiles in `top` to the positions starting at `drawn`, keeping the other tiles in
+    /// order.
     pub fn deal(&mut self, drawn: usize, top: &[TileId]) -> Result<(), SetupError> {
         let mut tiles = self.tiles;
         for (place, &id) in (drawn..).zip(top) {
@@ -40,7 +41,7 @@ impl Pile {
         Ok(())
     }
 
-    /// Sorts the tiles from `drawn` on, which forgets their order.
+    /// Sorts the tiles from `drawn` on, which erases their order.
     #[inline(always)]
     pub fn sort(&mut self, drawn: usize) {
         self.tiles[drawn..self.len].sort_unstable();

@@ -3,16 +3,16 @@
 use super::wheel::SLOTS;
 
 pub(crate) const SOLO_DISCS: u8 = 21;
-/// The discs that phase 1 of a solo game asks for.
+/// The number of discs to place in phase 1 of a solo game.
 pub const PHASE_DISCS: u8 = 8;
-/// The points for each disc that is short.
+/// The penalty points for each disc that was not placed.
 pub(crate) const PENALTY: u16 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Solo {
     /// The total cost of the tiles in the display.
     pub cost: u16,
-    /// What phase 1 scored, once it has ended.
+    /// The score of phase 1, once it has ended.
     pub note: Option<u16>,
 }
 
@@ -28,7 +28,7 @@ impl Solo {
         self.note = Some(self.cost + PENALTY * u16::from(short));
     }
 
-    /// The most that phase 1 can have scored with these tiles.
+    /// The highest possible score of phase 1 with these tiles.
     pub fn highest_note(&self) -> u16 {
         self.cost + PENALTY * u16::from(PHASE_DISCS)
     }
@@ -39,9 +39,12 @@ impl Solo {
     }
 }
 
-/// The score for taking the dearest tiles in both phases, and placing no disc.
+/// The score for taking the most expensive tiles in both phases and placing no discs.
 pub(crate) fn worst_score(ascending_costs: &[u8]) -> u16 {
-    let dearest = |count| ascending_costs.iter().rev().take(count).copied().map(u16::from).sum();
-    let note = Solo { cost: dearest(SLOTS - 1), note: None }.highest_note();
-    Solo { cost: dearest(2 * (SLOTS - 1)), note: Some(note) }.score(SOLO_DISCS).unwrap_or(note)
+    let total_of_highest =
+        |count| ascending_costs.iter().rev().take(count).copied().map(u16::from).sum();
+    let note = Solo { cost: total_of_highest(SLOTS - 1), note: None }.highest_note();
+    Solo { cost: total_of_highest(2 * (SLOTS - 1)), note: Some(note) }
+        .score(SOLO_DISCS)
+        .unwrap_or(note)
 }

@@ -1,4 +1,4 @@
-//! A game at one moment, without its history: what playouts and searches copy.
+//! A game without its history. Playouts and searches work on copies of this.
 
 use std::collections::TryReserveError;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub(crate) struct State<M: Mask> {
 }
 
 impl<M: Mask> Clone for State<M> {
-    /// The derived one would copy each display twice, by way of the stack.
+    /// A derived `Clone` would copy each display twice, through the stack.
     fn clone(&self) -> Self {
         let mut displays = Vec::with_capacity(self.displays.len());
         displays.extend(self.displays.iter().copied());
@@ -30,7 +30,7 @@ impl<M: Mask> State<M> {
         Self { deck, pile, table, displays: vec![Display::new(); num_players] }
     }
 
-    /// A copy, unless the memory is full.
+    /// Like `clone`, but returns an error if memory runs out.
     pub fn try_clone(&self) -> Result<Self, TryReserveError> {
         let mut displays = Vec::new();
         displays.try_reserve_exact(self.displays.len())?;
@@ -38,7 +38,7 @@ impl<M: Mask> State<M> {
         Ok(Self { deck: self.deck.clone(), displays, ..*self })
     }
 
-    /// Becomes a copy of another state of the same game, without allocating.
+    /// Copies another state of the same game into this one, without allocating.
     #[inline(always)]
     pub fn restore(&mut self, other: &Self) {
         (self.pile, self.table) = (other.pile, other.table);
@@ -67,7 +67,7 @@ impl<M: Mask> State<M> {
         self.pile.tiles().len() - self.table.pile_size()
     }
 
-    /// Replaces the pile by the sorted unseen tiles, shuffled by `seed`.
+    /// Reshuffles the unseen tiles with `seed`. The result does not depend on their previous order.
     #[inline(always)]
     pub fn determinize(&mut self, seed: u64) {
         self.pile.sort(self.num_drawn());
@@ -133,7 +133,8 @@ impl<M: Mask> State<M> {
         Some((wheel.offered_slot(offered), grid.free_cell(index - offered * cells)))
     }
 
-    /// Plays both halves of legal move number `index`, with no search for its tile's slot.
+    /// Plays legal move number `index` and any draw that follows, without searching for the tile's
+    /// slot.
     #[inline(always)]
     pub fn play_nth(&mut self, index: usize) {
         match self.nth_placement(index) {
@@ -157,14 +158,14 @@ impl<M: Mask> State<M> {
         }
     }
 
-    /// Plays both halves of a move that is known to be legal: the player's, and chance's.
+    /// Plays a move that is known to be legal, and any draw that follows.
     #[inline(always)]
     pub fn play_unchecked(&mut self, chosen: Move) {
         self.make_move(chosen);
         self.table.draw(self.pile.tiles());
     }
 
-    /// Plays the player's half of a legal move. The table may then await its draw.
+    /// Plays a legal move without the draw that may follow. See [`Table::draw`].
     #[inline(always)]
     pub fn make_move(&mut self, chosen: Move) {
         debug_assert_eq!(self.check(chosen), Ok(()));
@@ -197,7 +198,7 @@ impl<M: Mask> State<M> {
         }
     }
 
-    /// Counts the sequences of `depth` legal moves, or gives up when `stop` says so.
+    /// Counts the sequences of `depth` legal moves, or returns `None` if `stop` returns true.
     pub fn perft(&self, depth: usize, stop: &mut impl FnMut() -> bool) -> Option<u64> {
         match depth {
             0 => return Some(1),

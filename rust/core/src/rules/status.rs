@@ -1,4 +1,4 @@
-//! How far each task of a display has come.
+//! The progress of each task in a display.
 
 use super::display::Display;
 use super::mask::{Mask, Wide};
@@ -9,20 +9,21 @@ use super::{Cell, Color, SetupError, Tile, TileId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TaskStatus {
-    /// The tile that carries it.
+    /// The tile that has the task.
     pub tile: TileId,
-    /// Which of that tile's tasks it is.
+    /// The task's index on that tile.
     pub index: usize,
-    /// The dots of each color that its support does not serve yet.
+    /// The number of dots still missing, by color.
     pub missing: [u8; 4],
-    /// Whether it misses no dot.
+    /// Whether no dots are missing.
     pub completed: bool,
-    /// Whether it misses a color in which its support can never rise.
+    /// Whether it needs a color in which its support can no longer increase.
     pub blocked: bool,
 }
 
 impl TaskStatus {
-    /// Every task, by tile and index, of tiles in an order in which they could have been placed.
+    /// Every task of a display, sorted by tile and index. The tiles must be in a legal order of
+    /// placement.
     pub fn of(tiles: &[(Tile, Cell)]) -> Result<Vec<Self>, SetupError> {
         deck_of(tiles)?;
         let display = Display::<Wide>::of(tiles.iter().copied())?;

@@ -1,4 +1,4 @@
-//! Everything that the rules say about a display that belongs to no game.
+//! Applies the rules to a display outside of a game.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ pub struct DisplaySummary {
 }
 
 impl DisplaySummary {
-    /// Sums up at most 128 tiles, listed in an order in which they could have been placed.
+    /// Summarizes up to 128 tiles, which must be in a legal order of placement.
     pub fn of(tiles: &[(Tile, Cell)]) -> Result<Self, SetupError> {
         if tiles.len() <= Narrow::CAPACITY {
             summarize::<Narrow>(tiles)
@@ -30,7 +30,8 @@ impl DisplaySummary {
     }
 }
 
-/// The deck of these tiles, if there are any. It refuses too many, and one that is repeated.
+/// The deck of these tiles, or `None` if there are none. Fails if there are too many or one is
+/// repeated.
 pub(crate) fn deck_of(tiles: &[(Tile, Cell)]) -> Result<Option<Arc<Deck>>, SetupError> {
     (!tiles.is_empty())
         .then(|| Deck::new(tiles.iter().map(|&(tile, _)| tile).collect()))

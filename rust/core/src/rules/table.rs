@@ -1,4 +1,4 @@
-//! All of a game but its displays and the order of its pile.
+//! Everything in a game except the displays and the order of the pile.
 
 use super::solo::Solo;
 use super::track::{MAX_PLAYERS, Track};
@@ -19,7 +19,7 @@ pub struct Table {
     pub(crate) num_players: u8,
     pub(crate) pile_size: u8,
     pub(crate) is_over: bool,
-    /// Whether a player has moved, and the refill that follows is still to be made.
+    /// Whether a move has triggered a refill whose tiles have not been drawn yet.
     pub(crate) awaits_draw: bool,
 }
 
@@ -74,13 +74,14 @@ impl Table {
         Ok(())
     }
 
-    /// The player's half of taking a tile, after which they have `completed` tasks in all.
+    /// Takes a tile, without the draw that may follow. `completed` is the player's new total of
+    /// completed tasks.
     #[inline(always)]
     pub(crate) fn take(&mut self, tile: &Tile, completed: usize) {
         self.take_from(self.wheel.slot_of(tile.id), tile, completed);
     }
 
-    /// Like [`Table::take`], for a caller who knows the tile's slot.
+    /// Like [`Table::take`], when the tile's slot is already known.
     #[inline(always)]
     pub(crate) fn take_from(&mut self, slot: usize, tile: &Tile, completed: usize) {
         let discs_left = self.place_discs(self.current_player(), completed);
@@ -104,14 +105,14 @@ impl Table {
         self.discs_left[player]
     }
 
-    /// The player's half of [`Move::Refill`] and of [`Move::EndPhase`].
+    /// Plays [`Move::Refill`] or [`Move::EndPhase`], without the draw that follows.
     #[inline(always)]
     pub(crate) fn call_for_refill(&mut self) {
         self.end_phase();
         self.awaits_draw = self.pile_size > 0;
     }
 
-    /// Notes the score of phase 1, if a solo game is still in it.
+    /// Records the score of phase 1, if this is a solo game that is still in that phase.
     #[inline(always)]
     fn end_phase(&mut self) {
         if let Some(solo @ Solo { note: None, .. }) = &mut self.solo {
@@ -133,7 +134,7 @@ impl Table {
         }
     }
 
-    /// Goes back to before the last move, and so also to before any resignation.
+    /// Undoes the last move, along with any resignation after it.
     #[inline(always)]
     pub(crate) fn take_back(&mut self, undo: &Undo, deck: &Deck) {
         let taken = if let Move::Place(id, _) = undo.chosen { Some(id) } else { None };
@@ -148,12 +149,12 @@ impl Table {
         (self.pile_size, self.is_over, self.resigned) = (undo.pile_size, false, None);
     }
 
-    /// How many tiles the table awaits.
+    /// The number of tiles that the pending draw will take, or 0 if none is pending.
     pub(crate) fn num_draws(&self) -> usize {
         if self.awaits_draw { self.wheel.num_gaps().min(self.pile_size()) } else { 0 }
     }
 
-    /// Chance's half of a move: the refill, if one is awaited, from the unseen end of `pile`.
+    /// Makes the pending draw, if there is one, from the unseen end of `pile`.
     #[inline(always)]
     pub(crate) fn draw(&mut self, pile: &[TileId]) {
         if self.awaits_draw {
@@ -198,13 +199,13 @@ impl Table {
         self.num_players.into()
     }
 
-    /// The player who moves next, or would if the game went on.
+    /// The player who moves next, or who would if the game were not over.
     #[inline(always)]
     pub fn current_player(&self) -> usize {
         self.track.current_player()
     }
 
-    /// The players, the next to move first.
+    /// The players in turn order, starting with the next to move.
     pub fn turn_order(&self) -> Vec<usize> {
         let mut players: Vec<usize> = (0..self.num_players()).collect();
         players.sort_by_key(|&player| self.track.players_ahead(player));
@@ -218,18 +219,18 @@ impl Table {
         self.track.time(player)
     }
 
-    /// The discs that each player started with, but for their [`Table::handicap`].
+    /// The discs that each player started with, before subtracting their [`Table::handicap`].
     #[inline(always)]
     pub fn discs(&self) -> u8 {
         self.discs
     }
 
-    /// How many discs fewer each player started with.
+    /// How many fewer discs each player started with.
     pub fn handicap(&self) -> &[u8] {
         &self.handicap[..self.num_players()]
     }
 
-    /// The discs that a player started with, and so the tasks that win them the game.
+    /// The discs that a player started with, which is the number of tasks they need to win.
     #[inline(always)]
     pub(crate) fn discs_of(&self, player: usize) -> u8 {
         self.discs - self.handicap[player]
@@ -273,19 +274,19 @@ impl Table {
         )
     }
 
-    /// The players, best first, as things stand.
+    /// The players in order of their current standing, best first.
     pub fn ranking(&self) -> Vec<usize> {
         (0..self.num_players()).map(|place| self.ranked(place)).collect()
     }
 
-    /// The player at this place of the [`Table::ranking`], from 0.
+    /// The player at index `place` of the [`Table::ranking`].
     pub fn ranked(&self, place: usize) -> usize {
         let players = &mut [0, 1, 2, 3][..self.num_players()];
         players.sort_unstable_by_key(|&player| self.standing(player));
         players[place]
     }
 
-    /// The winner of a finished game that is not solo.
+    /// The winner of a finished multiplayer game.
     #[inline(always)]
     pub fn winner(&self) -> Option<usize> {
         if !self.is_over || self.solo.is_some() {
@@ -308,7 +309,7 @@ impl Table {
         self.solo.map(|solo| 1 + u8::from(solo.note.is_some()))
     }
 
-    /// What phase 1 of a solo game scored, once it has ended.
+    /// The score of phase 1 in a solo game, once that phase has ended.
     #[inline(always)]
     pub fn note(&self) -> Option<u16> {
         self.solo?.note

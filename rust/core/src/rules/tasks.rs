@@ -1,4 +1,4 @@
-//! Tasks, packed so that one AND checks all three of a tile.
+//! Tasks, packed so that a single AND checks all three tasks of a tile.
 
 use std::ops::Add;
 
@@ -13,7 +13,7 @@ impl Task {
     /// A task with these numbers of turquoise, blue, red and yellow dots.
     pub fn new(dots: [u8; 4]) -> Result<Self, SetupError> {
         let total: u32 = dots.into_iter().map(u32::from).sum();
-        require((1..=4).contains(&total), "a task has 1 to 4 dots")?;
+        require((1..=4).contains(&total), "a task must have 1 to 4 dots")?;
         Ok(Self(dots))
     }
 
@@ -33,7 +33,7 @@ pub(crate) struct Gain {
 }
 
 impl Gain {
-    /// What it takes to get from some missing dots to fewer.
+    /// The gain of going from the missing dots `before` to those `after`.
     #[inline(always)]
     pub fn between(before: Dots, after: Dots) -> Self {
         Self { tasks: before.num_tasks() - after.num_tasks(), dots: before.count() - after.count() }
@@ -49,11 +49,11 @@ impl Add for Gain {
     }
 }
 
-/// The dots of up to three tasks, a bit for each.
+/// The dots of up to three tasks, one bit per dot.
 ///
-/// A task has a lane of 20 bits, with four for each color, of which n dots set the lowest n. A
-/// support has the same form in all three lanes. So `tasks.without(support)` leaves the dots that
-/// are missing, and a task is completed when its lane is empty.
+/// Each task has a 20-bit lane with four bits per color, and n dots set the lowest n of those bits.
+/// A support uses the same layout, repeated in all three lanes. So `tasks.without(support)` leaves
+/// the missing dots, and a task is completed when its lane is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Dots(u64);
 
@@ -86,7 +86,7 @@ impl Dots {
         Self(SUPPORT[color as usize][usize::from(count as u8)])
     }
 
-    /// The dots that a support of so many tiles of each color serves.
+    /// The dots served by a support with these counts of each color.
     #[inline(always)]
     pub fn supports(counts: [usize; 4]) -> Self {
         let mut dots = 0;
@@ -107,7 +107,7 @@ impl Dots {
         Self(self.0 & (15 * EVERY_LANE) << (4 * color as usize))
     }
 
-    /// These dots, with those of one color as they are in `other`.
+    /// These dots, with one color replaced by its dots in `other`.
     #[inline(always)]
     pub fn with_color_of(self, other: Self, color: Color) -> Self {
         let all = (15 * EVERY_LANE) << (4 * color as usize);
@@ -126,7 +126,7 @@ impl Dots {
         ((self.0 + 0xFFFF * EVERY_LANE) & (0x10000 * EVERY_LANE)).count_ones() as usize
     }
 
-    /// Takes one dot from each task.
+    /// Removes one dot from each task.
     #[inline(always)]
     pub fn without_one(self) -> Self {
         Self(self.0 & ((self.0 | (0x10000 * EVERY_LANE)) - EVERY_LANE))
@@ -146,7 +146,7 @@ impl Dots {
         Self((self.0 & (0x1111 * EVERY_LANE)) * 15)
     }
 
-    /// The dots of one task, as the first.
+    /// The dots of one task, moved to the first lane.
     #[inline(always)]
     pub fn of_task(self, index: usize) -> Self {
         Self(self.0 >> (LANE * index) & 0xFFFF)
@@ -170,7 +170,7 @@ impl Dots {
         (spread(lane) + 0x0F0F_0F0F) >> 4 & 0x0101_0101
     }
 
-    /// A bit for each color that a task has a dot of.
+    /// A bit for each color that appears in any task.
     #[inline(always)]
     pub fn color_set(self) -> u8 {
         (self.colors().wrapping_mul(0x0102_0408) >> 24) as u8
@@ -188,14 +188,14 @@ impl Dots {
         (self.0 >> (LANE * index)) & 0xFFFF != 0
     }
 
-    /// Task number `index`, unless it has no dot.
+    /// Task number `index`, or `None` if it has no dots.
     #[inline(always)]
     pub fn task(self, index: usize) -> Option<Task> {
         self.has_task(index).then(|| Task(self.counts(index)))
     }
 }
 
-/// Gives the four bits of each color in a lane a byte of their own.
+/// Spreads the four bits of each color in a lane into separate bytes.
 #[inline(always)]
 fn spread(lane: u32) -> u32 {
     let halves = (lane & 0xFF) | (lane & 0xFF00) << 8;

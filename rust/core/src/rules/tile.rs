@@ -19,11 +19,11 @@ pub enum Color {
 }
 
 impl Color {
-    /// The colors, in the order in which arrays count them.
+    /// All colors, in the order that arrays use.
     pub const ALL: [Self; 4] = [Self::Turquoise, Self::Blue, Self::Red, Self::Yellow];
 }
 
-/// The number, from 1 to 9999, that tells a tile from the others of its deck.
+/// A number from 1 to 9999 that identifies a tile within its deck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TileId(pub u16);
 
@@ -41,9 +41,9 @@ pub struct Tile {
 impl Tile {
     /// A tile with an id from 1 to 9999 and a cost from 1 to 99.
     pub fn new(id: TileId, color: Color, cost: u8, tasks: &[Task]) -> Result<Self, SetupError> {
-        require((1..=9999).contains(&id.0), "a tile's id is from 1 to 9999")?;
-        require((1..=99).contains(&cost), "a tile costs from 1 to 99")?;
-        require(tasks.len() <= 3, "a tile has up to 3 tasks")?;
+        require((1..=9999).contains(&id.0), "a tile's id must be from 1 to 9999")?;
+        require((1..=99).contains(&cost), "a tile's cost must be from 1 to 99")?;
+        require(tasks.len() <= 3, "a tile can have at most 3 tasks")?;
         let dots = Dots::of_tasks(tasks);
         Ok(Self { id, color, cost, dots, needs: [0, 1, 2].map(|task| dots.counts(task)) })
     }

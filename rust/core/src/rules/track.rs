@@ -6,8 +6,8 @@ pub(crate) const MAX_PLAYERS: usize = 4;
 
 /// A marker for each player. The lowest marker moves next.
 ///
-/// From the highest bits down, a marker holds the time, a count that falls with every arrival so
-/// that the last to arrive comes first, and the player.
+/// From the highest bits down, a marker holds the time, a countdown and the player. The countdown
+/// decreases with every move, so the last player to arrive at a time moves first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Track {
     markers: [u32; MAX_PLAYERS],
@@ -72,7 +72,7 @@ impl Track {
         self.markers.iter().filter(|&&marker| marker < self.markers[player]).count()
     }
 
-    /// What the players see of the track. The count of arrivals is no part of that.
+    /// The visible part of the track, which leaves out the countdown.
     fn visible(&self) -> [(u16, usize); MAX_PLAYERS] {
         std::array::from_fn(|player| (self.time(player), self.players_ahead(player)))
     }

@@ -9,7 +9,7 @@ use super::mask::Mask;
 pub(crate) const SLOTS: usize = 12;
 const OFFER: usize = 3;
 
-/// The tiles that lie around the moon.
+/// The tiles on the moon wheel.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wheel {
     /// An empty slot keeps its last tile, which `filled` hides.
@@ -48,7 +48,7 @@ impl Wheel {
         self.filled
     }
 
-    /// Each tile with the number of slots from the moon to it, the nearest first.
+    /// Each tile with its distance in slots from the moon, nearest first.
     #[inline(always)]
     pub(crate) fn clockwise(&self) -> impl Iterator<Item = (usize, TileId)> {
         let distances = u64::from(self.seen_from_moon(self.filled)).members();
@@ -82,7 +82,7 @@ impl Wheel {
         self.num_tiles().min(OFFER)
     }
 
-    /// Tile number `index` of the offer. Past the offer's end, it is meaningless.
+    /// The tile at `index` in the offer. The result is meaningless if `index` is out of range.
     #[inline(always)]
     pub(crate) fn offered(&self, index: usize) -> TileId {
         self.slots[self.offered_slot(index)]
@@ -111,7 +111,7 @@ impl Wheel {
         (holding & self.filled).trailing_zeros() as usize
     }
 
-    /// The tile on a slot that holds one.
+    /// The tile on a slot, which must not be empty.
     #[inline(always)]
     pub(crate) fn tile_on(&self, slot: usize) -> TileId {
         self.slots[slot]
@@ -124,7 +124,8 @@ impl Wheel {
         self.filled &= !(1 << slot);
     }
 
-    /// Goes back to the filled slots and the moon from before a move, which may have `taken` a tile.
+    /// Restores the filled slots and the moon from before a move, and puts back the tile `taken`,
+    /// if any.
     #[inline(always)]
     pub(crate) fn take_back(&mut self, filled: u16, moon: u8, taken: Option<TileId>) {
         if let Some(tile) = taken {

@@ -39,7 +39,8 @@ macro_rules! with_state {
     };
 }
 
-/// Like [`with_state`], for code that plays moves on copies of the state. It is never small.
+/// Like [`with_state`], for code that plays moves on copies of the state. A small state is
+/// converted to a narrow one first.
 macro_rules! with_full_state {
     ($any:expr, $state:ident => $body:expr) => {
         match $any {
@@ -70,7 +71,7 @@ impl AnyState {
         }
     }
 
-    /// Whether a small state can hold it with room to spare.
+    /// Whether this fits in a small state with room to spare.
     #[inline(always)]
     pub fn fits_small(&self) -> bool {
         match self {
@@ -95,7 +96,7 @@ impl AnyState {
         })
     }
 
-    /// Makes a small state narrow.
+    /// Converts a small state to a narrow one.
     #[inline(never)]
     pub fn widen(&mut self) -> Result<(), TryReserveError> {
         if let Self::Small(state) = self {
@@ -104,7 +105,7 @@ impl AnyState {
         Ok(())
     }
 
-    /// Becomes a copy of a state with the same deck and players, in its own memory if it can.
+    /// Copies a state with the same deck and players into this one, reusing memory where possible.
     pub fn restore(&mut self, other: &Self) {
         match (&mut *self, other) {
             (Self::Small(own), Self::Small(state)) => own.restore(state),
@@ -123,7 +124,7 @@ impl<M: Mask> State<M> {
     /// Whether no display has more than this many tiles.
     #[inline(always)]
     fn fits(&self, tiles: usize) -> bool {
-        // The table usually answers this without a read from the displays' memory.
+        // The table usually settles this, which avoids a cache miss on the displays.
         self.num_drawn() - self.table.wheel.num_tiles() <= tiles
             || self.displays.iter().all(|display| display.len <= tiles)
     }

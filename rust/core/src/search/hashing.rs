@@ -1,4 +1,4 @@
-//! A quick hash map for keys that the search makes itself.
+//! A fast hash map for the search's internal keys.
 
 use std::hash::{BuildHasherDefault, Hasher};
 

@@ -1,4 +1,4 @@
-//! What a search may spend, and what it has spent.
+//! Search budgets, and tracking how much has been spent.
 
 use std::time::{Duration, Instant};
 
@@ -7,17 +7,17 @@ use super::params::ITERATION;
 /// How much a search may spend on one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Budget {
-    /// So many iterations. The result is repeatable, on any number of workers.
+    /// A number of iterations. The result is reproducible with any number of workers.
     ///
-    /// An iteration is about the work of ranking the placements in one position, and evaluating
-    /// the best few. It takes some microseconds. Near the end of a game, the check of a value that
-    /// looks decided may add about as many again.
+    /// An iteration is about the work of ranking the placements in one position and evaluating the
+    /// best few, which takes a few microseconds. Near the end of a game, verifying a one-sided
+    /// value can take about as many iterations again.
     Iterations(u64),
-    /// So much time on the clock.
+    /// A wall-clock time limit.
     Time(Duration),
 }
 
-/// A budget that is being spent. It ends with its iterations or its time, whichever is first.
+/// Tracks the spending of a budget, which ends when either its iterations or its time run out.
 #[derive(Clone, Copy)]
 pub struct Meter {
     iterations: u64,
@@ -46,12 +46,12 @@ impl Meter {
         self.spent
     }
 
-    /// Whether so many more iterations may begin.
-    pub fn affords(&self, iterations: u64) -> bool {
+    /// Whether there is enough budget left to start this many more iterations.
+    pub fn can_afford(&self, iterations: u64) -> bool {
         iterations <= self.unspent() && self.time_left() != Some(Duration::ZERO)
     }
 
-    /// The iterations that are left. For a time, that is an estimate from the pace so far.
+    /// The iterations left. With a time limit, this is estimated from the speed so far.
     pub fn iterations_left(&self) -> u64 {
         let Some(time) = self.time_left() else { return self.unspent() };
         let pace = match self.spent {
@@ -61,26 +61,28 @@ impl Meter {
         self.unspent().min((time.as_secs_f64() / pace) as u64)
     }
 
-    /// What is left, but no more than so many iterations.
+    /// The remaining budget, capped at this many iterations.
     pub fn at_most(&self, iterations: u64) -> Self {
         Self::with(self.unspent().min(iterations), self.time_left())
     }
 
-    /// So many hundredths of what is left.
+    /// A percentage of the remaining budget.
     pub fn percent(&self, percent: u32) -> Self {
         let iterations = u128::from(self.unspent()) * u128::from(percent) / 100;
         Self::with(iterations as u64, self.time_left().map(|time| time / 100 * percent))
     }
 
-    /// Any number of iterations, in the time that is left and so many hundredths more, or `least`.
+    /// A budget with unlimited iterations, and the remaining time extended by `percent` or by
+    /// `least`, whichever is more.
     pub fn overtime(&self, percent: u32, least: Duration) -> Self {
         let longer = |time: Duration| time.saturating_add(least.max(time / 100 * percent));
         Self::with(u64::MAX, self.time_left().map(longer))
     }
 
-    /// One of so many `rounds` of what is left, for each of so many `sharers` at the same time.
-    pub fn share(&self, rounds: u32, sharers: usize) -> Self {
-        let iterations = self.unspent() / u64::from(rounds) / sharers as u64;
+    /// The remaining budget divided into `rounds`, with each round's iterations split among `ways`
+    /// concurrent users.
+    pub fn share(&self, rounds: u32, ways: usize) -> Self {
+        let iterations = self.unspent() / u64::from(rounds) / ways as u64;
         Self::with(iterations, self.time_left().map(|time| time / rounds))
     }
 

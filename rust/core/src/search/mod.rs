@@ -1,4 +1,4 @@
-//! A bot that looks ahead, and an analyst, from public information alone.
+//! A search that plays and analyzes games, using only public information.
 //!
 //! ```
 //! use nova_luna::search::{Budget, Search};
@@ -17,7 +17,8 @@
 //! ```
 
 // `multiplayer` and `solo` are the two searches. Both get estimates from `eval` and proofs from
-// `solver`, and share out their `limits` by successive `halving`. `params` has the tuning numbers.
+// `solver`, and divide their budget (`limits`) by successive `halving`. `params` has the tuning
+// parameters.
 
 #[doc(hidden)]
 pub mod training;
@@ -51,13 +52,13 @@ use symmetry::{Canonical, order};
 /// A bot for 1 to 4 players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Search {
-    /// What it may spend on one move.
+    /// The budget for one move.
     pub budget: Budget,
     /// The most threads that it may use.
     pub workers: usize,
 }
 
-/// What one search is asked for.
+/// The arguments of one search.
 struct Request<'a> {
     /// Distinct legal moves, at least one.
     moves: &'a [Move],
@@ -71,11 +72,11 @@ struct Request<'a> {
 impl Search {
     /// The legal moves, best first, each with its value. A finished game has none.
     ///
-    /// A value is that of a [`Rating`]. `seed` picks the piles that stand in for the true one. The
-    /// search ends before its budget does once it has nothing left to learn, or has filled the few
-    /// hundred megabytes that it allows itself.
+    /// Values are defined as in [`Rating`]. `seed` determines the sampled piles that replace the
+    /// real one. The search ends early if it has nothing left to learn, or reaches its memory limit
+    /// of a few hundred megabytes.
     ///
-    /// It asks `stop` often, on the calling thread, and gives up with `None` when that returns true.
+    /// It calls `stop` often, on the calling thread, and returns `None` if that returns true.
     pub fn analyze(
         &self,
         game: &Game,
@@ -86,12 +87,12 @@ impl Search {
         Some(ratings.into_iter().map(|rating| (rating.chosen, rating.value)).collect())
     }
 
-    /// A rating for each of `moves`, best first. They share the whole budget, and one that is
-    /// named twice is rated once. The rest is as in [`Search::analyze`].
+    /// A rating for each of `moves`, best first. They share the whole budget, and duplicates are
+    /// rated once. Otherwise it works like [`Search::analyze`].
     ///
     /// # Errors
     ///
-    /// The rules refuse one of the moves.
+    /// Fails if one of the moves is illegal.
     pub fn rate(
         &self,
         game: &Game,
@@ -122,7 +123,8 @@ impl Search {
     }
 }
 
-/// Searches one of each set of moves that a turn or a mirror makes equal, and rates them all alike.
+/// Searches one move from each set that is equivalent by symmetry, and gives the whole set its
+/// rating.
 fn rate<M: Mask>(position: &Canonical<M>, request: Request, stop: Stop) -> Option<Vec<Rating>> {
     let mut images = Vec::from_iter(request.moves.iter().map(|&m| (position.image(m), m)));
     images.sort_by_key(|&((image, _), _)| order(image));
@@ -146,7 +148,8 @@ fn rate<M: Mask>(position: &Canonical<M>, request: Request, stop: Stop) -> Optio
 }
 
 impl<M: Mask> State<M> {
-    /// The unseen tiles in an order that depends on `seed` alone: all that a search knows of the pile.
+    /// The pile with its unseen tiles in an order that depends only on `seed`. A search never sees
+    /// the real order.
     fn sampled_pile(&self, seed: u64) -> Pile {
         let mut pile = self.pile;
         pile.sort(self.num_drawn());

@@ -8,17 +8,17 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(10);
-/// The fewest items that are worth a thread, and the most threads that items are shared among.
+/// The minimum number of items per thread, and the maximum number of threads.
 const MIN_ITEMS: usize = 64;
 const MAX_WORKERS: usize = 64;
 
-/// Tells whether to give up.
+/// Returns true when the work should stop.
 pub type Stop<'a> = &'a mut dyn FnMut() -> bool;
 
-/// Does `work` for each job, all at once, and returns the results in order.
+/// Runs `work` on all jobs in parallel, and returns the results in order.
 ///
-/// The work asks its own [`Stop`] often, and gives up with `None`. A lone job needs no thread, and
-/// one for which the system has no thread to spare is done last, on the calling thread.
+/// `work` should call its [`Stop`] often, and return `None` when that returns true. A single job
+/// runs on the calling thread, and so does any job whose thread fails to start.
 pub fn run<Job: Send, Output: Send>(
     jobs: impl ExactSizeIterator<Item = Job>,
     stop: Stop,
@@ -27,7 +27,7 @@ pub fn run<Job: Send, Output: Send>(
     if jobs.len() <= 1 {
         return jobs.map(|job| work(job, stop)).collect();
     }
-    // A thread that fails to start drops its closure, so the job has to wait outside of it.
+    // A thread that fails to start drops its closure, so the job is stored outside the closure.
     let jobs: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
     let take = |job: &Mutex<Option<Job>>| job.lock().ok()?.take();
     let (work, stopped) = (&work, &AtomicBool::new(false));
@@ -60,7 +60,8 @@ pub fn run<Job: Send, Output: Send>(
     })
 }
 
-/// Collects what `work` makes of each item and its index, in that order, on up to so many workers.
+/// Runs `work` on each item and its index, on up to `workers` threads, and collects the outputs in
+/// order.
 pub fn gather<Item: Sync, Output: Send>(
     items: &[Item],
     workers: usize,

@@ -1,12 +1,12 @@
-//! The form in which a position is searched. Positions that differ only in how a display is turned,
-//! mirrored or was built have the same one, and so get the same values.
+//! The canonical form in which a position is searched. Positions that differ only in a display's
+//! rotation, reflection or order of placement have the same form, and so get the same values.
 
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
 use crate::rules::{Cell, Move, TileId};
 
-/// One of the eight ways to turn or mirror a display about its origin. Its bits tell whether to
-/// swap x and y, and then whether to negate each.
+/// One of the eight rotations and reflections of a display about its origin. Its bits say whether
+/// to swap x and y, and then whether to negate each.
 #[derive(Clone, Copy)]
 pub struct Symmetry(u8);
 
@@ -23,10 +23,11 @@ impl Symmetry {
 }
 
 pub struct Canonical<M: Mask> {
-    /// The evaluator sees only the first tasks of a crowded display, so even the order of
-    /// placement depends on the position alone.
+    /// The order of placement is canonical too, because the evaluator sees only the first tasks of
+    /// a crowded display.
     pub state: State<M>,
-    /// For each player, the symmetries that lead here. A lone tile has eight, and a row has two.
+    /// For each player, the symmetries that map their display to its canonical form. A single tile
+    /// has eight, and a row has two.
     symmetries: Vec<Vec<Symmetry>>,
 }
 
@@ -53,8 +54,7 @@ impl<M: Mask> Canonical<M> {
         Self { state, symmetries }
     }
 
-    /// The move that stands for one of the original position and for all its mirror images, and the
-    /// symmetry that leads to it.
+    /// The canonical form of a move in the original position, and the symmetry that maps it there.
     pub fn image(&self, chosen: Move) -> (Move, Symmetry) {
         let images = self.symmetries[self.state.table.current_player()].iter().map(|&symmetry| {
             let Move::Place(tile, cell) = chosen else { return (chosen, symmetry) };
@@ -63,7 +63,7 @@ impl<M: Mask> Canonical<M> {
         images.min_by_key(|&(image, _)| order(image)).expect("one symmetry always fits")
     }
 
-    /// A line as it is played in the original position, given the symmetry of its first move.
+    /// Maps a line back to the original position, given the symmetry of its first move.
     pub fn original(&self, line: &[Move], first: Symmetry) -> Vec<Move> {
         let (mut table, mover) = (self.state.table, self.state.table.current_player());
         let restore = |&chosen: &Move| {

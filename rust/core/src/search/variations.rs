@@ -1,12 +1,11 @@
-//! Sequences of one player's moves that share their beginnings. They stand for displays, at a few
-//! bytes each.
+//! One player's move sequences, stored as a prefix tree. Each represents a display in a few bytes.
 
 use crate::rules::display::Display;
 use crate::rules::mask::Mask;
 use crate::rules::{Cell, Deck, Move, Tile};
 use crate::support::cpu::accelerated;
 
-/// A sequence in [`Variations`]: its last move, or `None` for the one of no moves.
+/// A sequence in [`Variations`]: the index of its last move, or `None` for the empty sequence.
 pub type Variation = Option<u32>;
 
 #[derive(Default)]
@@ -30,7 +29,7 @@ impl Variations {
         moves
     }
 
-    /// Makes the placements of a variation in the display that it starts from.
+    /// Plays a variation's placements on the display that it starts from.
     pub fn replay<M: Mask>(&self, variation: Variation, deck: &Deck, display: &mut Display<M>) {
         if let Some(index) = variation {
             let (before, chosen) = self.moves[index as usize];
@@ -42,7 +41,7 @@ impl Variations {
     }
 }
 
-/// [`Display::place`], with the processor's extensions.
+/// [`Display::place`], compiled with the CPU's extensions.
 pub fn place<M: Mask>(display: &mut Display<M>, tile: &Tile, cell: Cell) {
     accelerated(
         #[inline(always)]

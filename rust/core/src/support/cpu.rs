@@ -1,4 +1,5 @@
-//! Processor extensions. One build runs on any x86-64 processor, and on other architectures too.
+//! Run-time selection of CPU extensions. One build runs on any x86-64 processor, and the same code
+//! compiles for other architectures.
 
 /// Evaluates an expression with `$simd` bound to this processor's [`fearless_simd::Simd`] token.
 ///
@@ -32,7 +33,7 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-/// Keeps the code for old processors, and its stack frame, out of the caller.
+/// Keeps the fallback for old processors, and its stack frame, out of the caller.
 #[cfg(target_arch = "x86_64")]
 #[inline(never)]
 pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {

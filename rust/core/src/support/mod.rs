@@ -1,4 +1,4 @@
-//! What every layer may use, and what knows nothing of the game.
+//! Utilities for every layer, which know nothing about the game.
 
 pub mod cpu;
 pub mod rng;

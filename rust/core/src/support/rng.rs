@@ -1,4 +1,4 @@
-//! The random generator behind every shuffle, and the streams that a game's seed feeds.
+//! The random number generator behind every shuffle, and the streams derived from a game's seed.
 
 const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 const BOT_STREAM: u64 = 0xB075_B075_B075_B075;

@@ -1,8 +1,8 @@
 //! Spreads the rows of a batch over the cores.
 //!
-//! To start or to wake a thread takes as long as a step of a thousand rows. So a helper stays awake
-//! for a moment after its work, in case another call follows, and then ends. No call ever waits for
-//! a helper to arrive, and so none hangs in a child after `fork`.
+//! Starting or waking a thread takes as long as stepping a thousand rows. So a helper thread spins
+//! briefly after its work, in case another call follows, and then exits. No call ever waits for a
+//! helper to start, so nothing hangs in a child process after `fork`.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -11,20 +11,21 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 use std::{mem, process, thread};
 
-/// The nanoseconds of work that pay for starting a helper, and for calling on one that is awake.
+/// The nanoseconds of work that justify starting a helper, and using one that is already running.
 const WORTH_STARTING: usize = 100_000;
 const WORTH_SHARING: usize = 10_000;
-/// How long a thread waits awake.
-const MOMENT: Duration = Duration::from_micros(300);
-/// A process may be given other cores at any time, but asking reads several files.
-const CORES_LAST: Duration = Duration::from_millis(20);
+/// How long a thread spins while it waits.
+const SPIN_TIME: Duration = Duration::from_micros(300);
+/// How long the core count is cached. It can change at any time, but looking it up reads several
+/// files.
+const CORES_TTL: Duration = Duration::from_millis(20);
 
-/// Tells whether to give up.
+/// Returns true when the work should stop.
 type Stop<'a> = &'a mut dyn FnMut() -> bool;
 
 fn cores() -> usize {
     thread_local!(static KNOWN: Cell<Option<(Instant, usize)>> = const { Cell::new(None) });
-    let fresh = KNOWN.get().filter(|(asked, _)| asked.elapsed() < CORES_LAST);
+    let fresh = KNOWN.get().filter(|(asked, _)| asked.elapsed() < CORES_TTL);
     let known = fresh.unwrap_or_else(|| {
         (Instant::now(), thread::available_parallelism().map_or(1, usize::from))
     });
@@ -32,7 +33,7 @@ fn cores() -> usize {
     known.1
 }
 
-/// Calls `work` on every block, on at most so many `workers`. Together they take about `nanoseconds`.
+/// Calls `work` on every block, on up to `workers` threads. `nanoseconds` estimates the total time.
 pub(crate) fn for_each<B>(
     blocks: impl DoubleEndedIterator<Item = B> + Send,
     nanoseconds: usize,
@@ -45,8 +46,8 @@ pub(crate) fn for_each<B>(
     });
 }
 
-/// The same for work that asks its own [`Stop`], and gives up with `None`. Only the calling thread
-/// asks `stop`.
+/// Like [`for_each`], for work that calls its [`Stop`] and returns `None` when that returns true.
+/// Only the calling thread calls `stop` itself.
 pub(crate) fn try_for_each<B>(
     mut blocks: impl DoubleEndedIterator<Item = B> + Send,
     nanoseconds: usize,
@@ -60,7 +61,8 @@ pub(crate) fn try_for_each<B>(
     }
     let (blocks, joined, stopped) =
         (Mutex::new(blocks), AtomicUsize::new(1), AtomicBool::new(false));
-    // The caller draws from the front and helpers from the back, so rows stay in one core's cache.
+    // The caller takes blocks from the front and helpers from the back, so rows stay in one core's
+    // cache.
     let drain = |is_caller: bool, stop: Stop| {
         let next = || {
             let mut blocks = blocks.lock().unwrap_or_else(PoisonError::into_inner);
@@ -80,32 +82,32 @@ pub(crate) fn try_for_each<B>(
         stopped.load(Relaxed)
     };
 
-    thread_local!(static CREW: Cell<Option<(u32, Arc<Crew>)>> = const { Cell::new(None) });
-    let own = CREW.take().filter(|(process, _)| *process == process::id());
-    let (process, crew) = own.unwrap_or_else(|| (process::id(), Arc::default()));
-    crew.grow(useful.min(nanoseconds / WORTH_STARTING).min(cores()).saturating_sub(1));
-    crew.share(&help, &mut stop, |stop| drain(true, stop));
-    CREW.set(Some((process, crew)));
+    thread_local!(static POOL: Cell<Option<(u32, Arc<Pool>)>> = const { Cell::new(None) });
+    let own = POOL.take().filter(|(process, _)| *process == process::id());
+    let (process, pool) = own.unwrap_or_else(|| (process::id(), Arc::default()));
+    pool.grow(useful.min(nanoseconds / WORTH_STARTING).min(cores()).saturating_sub(1));
+    pool.share(&help, &mut stop, |stop| drain(true, stop));
+    POOL.set(Some((process, pool)));
     (!stopped.into_inner()).then_some(())
 }
 
-/// The helpers of one calling thread.
+/// The helper threads of one calling thread.
 #[derive(Default)]
-struct Crew {
-    /// A helper holds this for reading as long as it works on it.
+struct Pool {
+    /// A helper holds the read lock for as long as it works on the job.
     job: RwLock<Option<&'static (dyn Fn() + Sync)>>,
     jobs_posted: AtomicUsize,
     size: AtomicUsize,
     has_panicked: AtomicBool,
 }
 
-impl Crew {
-    /// If the system has no thread to spare, the others do its share.
+impl Pool {
+    /// Starts helpers until there are `size`. If a thread fails to start, the others do its share.
     fn grow(self: &Arc<Self>, size: usize) {
         for _ in self.size.load(Relaxed)..size {
-            let (crew, seen) = (self.clone(), self.jobs_posted.load(Relaxed));
+            let (pool, seen) = (self.clone(), self.jobs_posted.load(Relaxed));
             self.size.fetch_add(1, Relaxed);
-            if thread::Builder::new().spawn(move || crew.serve(seen)).is_err() {
+            if thread::Builder::new().spawn(move || pool.serve(seen)).is_err() {
                 self.size.fetch_sub(1, Relaxed);
             }
         }
@@ -113,7 +115,7 @@ impl Crew {
 
     fn serve(&self, mut seen: usize) {
         let mut since = Instant::now();
-        while since.elapsed() < MOMENT {
+        while since.elapsed() < SPIN_TIME {
             if seen == self.jobs_posted.load(Relaxed) {
                 thread::yield_now();
                 continue;
@@ -128,11 +130,11 @@ impl Crew {
         self.size.fetch_sub(1, Relaxed);
     }
 
-    /// Offers `job` to the helpers while this thread does its `own` work, and waits for those that
-    /// took it up.
+    /// Offers `job` to the helpers while this thread does its `own` work, and then waits for those
+    /// that joined in.
     fn share(&self, job: &(dyn Fn() + Sync), stop: Stop, own: impl FnOnce(Stop)) {
-        /// Takes the job back, also in a panic.
-        struct Posted<'a>(&'a Crew);
+        /// Withdraws the job when dropped, even during a panic.
+        struct Posted<'a>(&'a Pool);
         impl Drop for Posted<'_> {
             fn drop(&mut self) {
                 *self.0.job.write().unwrap_or_else(PoisonError::into_inner) = None;
@@ -149,10 +151,10 @@ impl Crew {
         own(stop);
         let since = Instant::now();
         while self.job.try_write().is_err() {
-            if since.elapsed() < MOMENT {
+            if since.elapsed() < SPIN_TIME {
                 thread::yield_now();
             } else if !stop() {
-                thread::sleep(MOMENT);
+                thread::sleep(SPIN_TIME);
             } else {
                 break;
             }

@@ -47,7 +47,7 @@ fn assert_sound(game: &Game, analysis: &[(Move, f64)]) {
     }
 }
 
-/// The same position, with no history, and each display built in another order and turned.
+/// The same position with no history, and with each display rotated and built in another order.
 fn rebuilt(game: &Game, turn: fn(Cell) -> Cell) -> Game {
     let table = game.table();
     let reordered = |player| {
@@ -159,7 +159,7 @@ fn only_the_position_counts() {
 }
 
 #[test]
-fn a_turn_or_a_mirror_changes_no_value() {
+fn rotating_or_mirroring_changes_no_value() {
     let turns: [fn(Cell) -> Cell; 3] = [
         |Cell { x, y }| Cell { x: -y, y: x },
         |Cell { x, y }| Cell { x: -x, y },

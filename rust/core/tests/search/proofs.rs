@@ -1,4 +1,4 @@
-//! The search's proofs, against a plain solver that tries every move and every draw.
+//! Checks the search's proofs against a plain solver that tries every move and every draw.
 
 use std::collections::HashMap;
 
@@ -67,7 +67,7 @@ impl Plain {
 }
 
 /// The positions with up to `tiles` tiles left, in random games with small decks. In half of the
-/// games of several players, one of them has a handicap.
+/// multiplayer games, one player has a handicap.
 fn endgames(players: usize, games: u64, tiles: usize) -> impl Iterator<Item = Game> {
     let start = move |seed: u64| {
         let size = [6, 9, 12, 13, 14][seed as usize % 5];

@@ -12,13 +12,14 @@ use nova_luna::{Deck, Game, Move, SplitMix64, Tile};
 use crate::random::{pick, uniform};
 use crate::samples::{Sample, Samples};
 
-/// The share of moves that are any of those evaluated. A search meets such positions.
+/// The share of moves picked at random from those evaluated, since a search also visits such
+/// positions.
 const EXPLORATION: f32 = 0.07;
 /// The cells that are evaluated for each tile.
 const CELLS: usize = 2;
-/// The share of games with a repriced part of the deck, and with another number of discs.
-const ODD_DECKS: f32 = 0.06;
-const ODD_DISCS: f32 = 0.08;
+/// The share of games with a randomized deck, and with a different number of discs.
+const RANDOM_DECKS: f32 = 0.06;
+const OTHER_DISCS: f32 = 0.08;
 
 /// The bucket of the value network, and each player's features.
 type Features = (usize, Vec<Vec<u16>>);
@@ -34,16 +35,16 @@ fn winners_time(position: &MultiplayerPosition) -> Option<f32> {
 
 fn new_game(rng: &mut SplitMix64) -> Game {
     let players = pick(&[2, 2, 2, 2, 2, 2, 2, 3, 4, 4, 4], rng);
-    let discs = match uniform(rng) < ODD_DISCS {
+    let discs = match uniform(rng) < OTHER_DISCS {
         true => pick(&[5, 10, 15, 15, 17, 17, 25, 99], rng),
         false => 20,
     };
-    let deck = if uniform(rng) < ODD_DECKS { odd_deck(rng) } else { Deck::standard() };
+    let deck = if uniform(rng) < RANDOM_DECKS { random_deck(rng) } else { Deck::standard() };
     Game::new(deck, players, discs, &[], rng.next_u64()).expect("a valid set-up")
 }
 
-/// Some of the standard tiles, with their costs dealt out anew.
-fn odd_deck(rng: &mut SplitMix64) -> Arc<Deck> {
+/// A subset of the standard tiles, with their costs shuffled.
+fn random_deck(rng: &mut SplitMix64) -> Arc<Deck> {
     let standard = Deck::standard();
     let mut tiles: Vec<&Tile> = standard.tiles().iter().collect();
     rng.shuffle(&mut tiles);
@@ -56,19 +57,19 @@ fn odd_deck(rng: &mut SplitMix64) -> Arc<Deck> {
         .expect("a valid deck")
 }
 
-/// The promising moves with the value after each. One tile also gets a random cell, and teaches
-/// the policy.
+/// The promising moves, with the value after each. One tile also gets a random cell, and provides a
+/// policy sample.
 fn evaluate_moves(
     position: &MultiplayerPosition,
     rng: &mut SplitMix64,
     samples: &mut Samples,
 ) -> Vec<(Move, WinProbabilities)> {
     let (table, mut moves) = (position.table(), Vec::with_capacity(8));
-    let taught = rng.next_u64() % table.wheel().offer().len() as u64;
+    let sampled = rng.next_u64() % table.wheel().offer().len() as u64;
     for (index, tile) in (0..).zip(table.wheel().offer()) {
         let mut cells = position.best_cells(tile, CELLS);
         let random = position.random_cell(rng.next_u64());
-        if index == taught && !cells.contains(&random) {
+        if index == sampled && !cells.contains(&random) {
             cells.push(random);
         }
         let first = moves.len();
@@ -76,8 +77,8 @@ fn evaluate_moves(
         moves.extend(placements.map(|chosen| (chosen, position.value_after(chosen))));
         let chances = moves[first..].iter().map(|(_, value)| value[table.current_player()]);
         let mean = chances.clone().sum::<f32>() / cells.len() as f32;
-        if index == taught && (0.03..0.97).contains(&mean) {
-            // To the first order, this is the logit less that of the mean.
+        if index == sampled && (0.03..0.97).contains(&mean) {
+            // To first order, this is the chance's logit minus the mean's logit.
             let advantage =
                 |chance: f32| ((chance - mean) / (mean * (1.0 - mean))).clamp(-1.5, 1.5);
             let features = cells.iter().map(|&cell| position.policy_features(tile, cell));

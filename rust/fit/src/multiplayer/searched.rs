@@ -1,5 +1,5 @@
-//! The later stages, which search each move. So the value network learns what a position is
-//! worth to players who see the combinations in it.
+//! The later stages, which search every move, so that the value network learns what a position is
+//! worth to players who see its combinations.
 
 use nova_luna::search::training::{Evaluator, MultiplayerPosition, WinProbabilities};
 use nova_luna::{Move, SplitMix64};
@@ -8,20 +8,20 @@ use super::{EXPLORATION, evaluate_moves, new_game, sample, winners_time};
 use crate::random::{pick, uniform};
 use crate::samples::Samples;
 
-/// How much a target trusts the rest of the game over the position's own search.
+/// The λ of TD(λ): the weight of the rest of the game against the position's own search value.
 const LAMBDA: f32 = 0.5;
-/// How many draws are evaluated to tell the usual one.
+/// The number of sampled draws for estimating the mean value after a draw.
 const DRAWS: usize = 8;
 
-/// What came of a position.
+/// What happened after a position.
 enum Next {
-    /// By how much the draw was better than usual.
+    /// How much better than average the draw was.
     Draw(WinProbabilities),
     /// The search's value, and whether its move was played.
     Move(WinProbabilities, bool),
 }
 
-/// Plays a game with so many expansions a move, and returns what it teaches.
+/// Plays a game with this many expansions per move, and returns its training samples.
 pub fn play(evaluator: &Evaluator, expansions: usize, rng: &mut SplitMix64) -> Samples {
     let mut position = MultiplayerPosition::new(evaluator, new_game(rng));
     let (mut steps, mut samples) = (Vec::new(), Samples::default());
@@ -33,15 +33,16 @@ pub fn play(evaluator: &Evaluator, expansions: usize, rng: &mut SplitMix64) -> S
         steps.push((features, Next::Move(value, chosen == best)));
         if chosen != Move::Refill && position.table().other_move().is_some() {
             samples.value.push(position.with_refill_called(|called| {
-                sample(called.value_features(), usual_value(called, rng))
+                sample(called.value_features(), mean_value_after_draw(called, rng))
             }));
         }
         position.make_move(chosen);
         if position.awaits_draw() {
-            let (features, usual) = (position.value_features(), usual_value(&position, rng));
+            let (features, mean) =
+                (position.value_features(), mean_value_after_draw(&position, rng));
             position.draw();
             let value = position.value();
-            steps.push((features, Next::Draw(std::array::from_fn(|p| value[p] - usual[p]))));
+            steps.push((features, Next::Draw(std::array::from_fn(|p| value[p] - mean[p]))));
         }
     }
     samples.results.extend(winners_time(&position));
@@ -58,8 +59,8 @@ pub fn play(evaluator: &Evaluator, expansions: usize, rng: &mut SplitMix64) -> S
     samples
 }
 
-/// The mean value after the draw that a position awaits.
-fn usual_value(position: &MultiplayerPosition, rng: &mut SplitMix64) -> WinProbabilities {
+/// The mean value after the pending draw.
+fn mean_value_after_draw(position: &MultiplayerPosition, rng: &mut SplitMix64) -> WinProbabilities {
     let values: [_; DRAWS] = std::array::from_fn(|_| position.value_after_draw(rng.next_u64()));
     std::array::from_fn(|p| values.iter().map(|value| value[p]).sum::<f32>() / DRAWS as f32)
 }

@@ -7,10 +7,10 @@ use super::{EXPLORATION, Features, evaluate_moves, new_game, sample, winners_tim
 use crate::random::{pick, uniform};
 use crate::samples::Samples;
 
-/// How much a target trusts the rest of the game over the next value.
+/// The λ of TD(λ): the weight of the rest of the game against the next position's value.
 const LAMBDA: f32 = 0.7;
 
-/// A position of a game, and what came of it.
+/// A position in a game, and what happened next.
 struct Step {
     features: Features,
     value: WinProbabilities,
@@ -23,7 +23,7 @@ enum Next {
     Move(WinProbabilities, bool),
 }
 
-/// Plays a game and returns what it teaches.
+/// Plays a game and returns its training samples.
 pub fn play(evaluator: &Evaluator, rng: &mut SplitMix64) -> Samples {
     let mut position = MultiplayerPosition::new(evaluator, new_game(rng));
     let (mut steps, mut samples, mut value) = (Vec::new(), Samples::default(), position.value());
@@ -47,12 +47,12 @@ pub fn play(evaluator: &Evaluator, rng: &mut SplitMix64) -> Samples {
         steps.push(Step { features, value: before, next });
     }
     samples.results.extend(winners_time(&position));
-    look_back(steps, value, &mut samples);
+    add_value_samples(steps, value, &mut samples);
     samples
 }
 
 /// Works out the targets from the last position to the first.
-fn look_back(steps: Vec<Step>, result: WinProbabilities, samples: &mut Samples) {
+fn add_value_samples(steps: Vec<Step>, result: WinProbabilities, samples: &mut Samples) {
     // The value of the next position, and the errors of that and of later ones.
     let (mut next_value, mut surplus) = (result, WinProbabilities::default());
     for Step { features, value, next } in steps.into_iter().rev() {

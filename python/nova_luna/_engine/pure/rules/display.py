@@ -96,9 +96,9 @@ class Display:
     def preview(self, tile: Tile, cell: int) -> list[TaskRef]:
         """List the tasks that placing `tile` on a free cell would complete, in sorted order."""
         contact = self.contact(cell)
-        found = done(tile.id, tile.dots, self.missing_on(tile, contact))
+        found = newly_completed(tile.id, tile.dots, self.missing_on(tile, contact))
         for index, missing in self.for_each_served(contact, tile.color):
-            found += done(self.placed[index][0].id, self.missing[index], missing)
+            found += newly_completed(self.placed[index][0].id, self.missing[index], missing)
         return sorted(found)
 
     def place(self, tile: Tile, cell: int) -> None:
@@ -169,9 +169,11 @@ class Display:
     def completed(self) -> list[TaskRef]:
         """List the completed tasks as sorted pairs of tile id and task index."""
         pairs = zip(self.placed, self.missing, strict=True)
-        return sorted(task for (tile, _), left in pairs for task in done(tile.id, tile.dots, left))
+        return sorted(
+            task for (tile, _), left in pairs for task in newly_completed(tile.id, tile.dots, left)
+        )
 
 
-def done(id: int, before: int, after: int) -> list[TaskRef]:
+def newly_completed(id: int, before: int, after: int) -> list[TaskRef]:
     """List a tile's tasks that have missing dots in `before` but none in `after`."""
     return [(id, n) for n in range(3) if tasks.has_task(before, n) and not tasks.has_task(after, n)]

@@ -1,4 +1,5 @@
-//! Compares the displays that one player could have, whatever the wheel and the number of players.
+//! Compares the displays that one player could have, independently of the wheel and the number of
+//! players.
 
 use fearless_simd::Simd;
 
@@ -10,8 +11,8 @@ use crate::rules::track::{MAX_PLAYERS, Track};
 use crate::rules::{Deck, Table, Wheel};
 use crate::support::cpu::vectorized;
 
-/// A display that others are measured against: at a table of two with about as many rounds left
-/// as the true one, with an empty wheel and at equal times.
+/// A reference display that others are compared with. The comparison uses a two-player table with
+/// an empty wheel, equal times, and about as many rounds left as the real game.
 pub struct Rival<'a> {
     deck: &'a Deck,
     table: Table,
@@ -20,7 +21,7 @@ pub struct Rival<'a> {
     races: Vec<Race<'a>>,
 }
 
-/// What all displays with so many completed tasks share.
+/// The part of a comparison shared by all displays with the same number of completed tasks.
 struct Race<'a> {
     completed: usize,
     situation: Situation<'a>,
@@ -29,7 +30,7 @@ struct Race<'a> {
 }
 
 impl<'a> Rival<'a> {
-    /// A display with so many `completed` tasks. `unseen` counts the pile by color.
+    /// A reference display with `completed` tasks. `unseen` counts the pile by color.
     pub fn new(
         (deck, table, unseen): (&'a Deck, &Table, [u8; 4]),
         embedding: &'a Embedding<'a>,
@@ -46,7 +47,7 @@ impl<'a> Rival<'a> {
         Self { deck, table, unseen, embedding, races: Vec::new() }
     }
 
-    /// By how much another display would be ahead, in the units of a network's output.
+    /// How far ahead another display would be, in network output units.
     pub fn advantage_of(&mut self, other: &Embedding, completed: usize) -> i32 {
         vectorized!(simd => {
             let known = self.races.iter().position(|race| race.completed == completed);

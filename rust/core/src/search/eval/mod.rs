@@ -1,4 +1,4 @@
-//! The evaluator: a value network that judges a position, and a policy network that ranks cells.
+//! The evaluator: a value network that evaluates positions, and a policy network that ranks cells.
 
 mod advantage;
 pub mod features;
@@ -27,14 +27,14 @@ use weights::{Mode, POLICY_UNITS, VALUE_UNITS};
 
 /// A solo score in fixed point. Lower is better.
 pub type Points = i32;
-/// The points of score that a solo network's output of 1 stands for.
+/// The number of points that corresponds to an output of 1 from a solo network.
 pub const POINTS_PER_OUTPUT: i32 = 4;
 /// One point of score.
 pub const POINT: Points = OUTPUT_SCALE / POINTS_PER_OUTPUT;
-/// About what a disc costs in solo. The value network learns the rest.
+/// The approximate cost of placing a disc in solo. The value network learns the difference.
 const POINTS_PER_DISC: Points = 3 * POINT;
 
-/// Each player's probability to win.
+/// Each player's probability of winning.
 pub type WinProbabilities = [f32; MAX_PLAYERS];
 
 const VALUE_VECTORS: usize = VALUE_UNITS / UNITS_PER_VECTOR;
@@ -46,7 +46,7 @@ pub struct Evaluator {
     policy: Network<POLICY_VECTORS>,
 }
 
-/// A cell for a tile, as the policy sees it.
+/// A cell for a tile, with the policy's output for it.
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
     pub cell: Cell,
@@ -56,14 +56,15 @@ pub struct Placement {
     pub tasks: usize,
 }
 
-/// All that the value network needs of a display with two or more players, whatever the table.
+/// Everything that the multiplayer value network needs to know about a display. It does not depend
+/// on the table.
 #[derive(Clone)]
 pub struct Embedding<'a> {
     network: &'a Network<VALUE_VECTORS>,
     /// The hidden layer for the features of the display alone.
     sums: Row<VALUE_VECTORS>,
     pub frontier: Frontier,
-    /// The fits that were asked for last, by the tile's id, which is never 0.
+    /// A cache of recent fits, keyed by tile id. Ids are never 0, so 0 marks an empty entry.
     fits: [Memo<(TileId, Fit)>; 32],
 }
 
@@ -77,7 +78,7 @@ impl Embedding<'_> {
         memo.get().1
     }
 
-    /// Becomes the embedding of another display.
+    /// Recomputes the embedding for another display.
     pub(super) fn set<M: Mask>(&mut self, display: &Display<M>) {
         vectorized!(simd => {
             let mut accumulator = self.network.accumulator(simd, &Row::ZERO);
@@ -97,7 +98,7 @@ impl Evaluator {
         }
     }
 
-    /// The evaluator that the crate comes with.
+    /// The evaluator with the built-in weights.
     pub fn built_in(mode: Mode) -> &'static Self {
         static SOLO: LazyLock<Evaluator> = LazyLock::new(|| Evaluator::load(Mode::Solo));
         static MORE: LazyLock<Evaluator> = LazyLock::new(|| Evaluator::load(Mode::Multiplayer));
@@ -169,8 +170,8 @@ impl Evaluator {
         Embedding { network: &self.value, sums: Row::ZERO, frontier, fits }
     }
 
-    /// Who is likely to win at a table of two or more, which may await its draw. `unseen` counts
-    /// the pile by color, and `embeddings` has one for each player.
+    /// The win probabilities at a multiplayer table, which may have a draw pending. `unseen` counts
+    /// the pile by color, and `embeddings` has one entry per player.
     pub(super) fn win_probabilities(
         &self,
         (deck, table, unseen): (&Deck, &Table, [u8; 4]),
@@ -184,7 +185,7 @@ impl Evaluator {
         logits
     }
 
-    /// The same before the softmax, in a game that is not over.
+    /// The logits behind [`Evaluator::win_probabilities`]. The game must not be over.
     fn logits(
         &self,
         (deck, table, unseen): (&Deck, &Table, [u8; 4]),
@@ -204,7 +205,7 @@ impl Evaluator {
         })
     }
 
-    /// The final score that a solo game is expected to have. It may await its draw.
+    /// The expected final score of a solo game, which may have a draw pending.
     pub(super) fn expected_score<M: Mask>(
         &self,
         deck: &Deck,
@@ -228,13 +229,14 @@ pub fn points_per_cost(table: &Table) -> Points {
     if table.note().is_none() { 2 * POINT } else { POINT }
 }
 
-/// The part of a solo score that is fixed already.
+/// The part of a solo score that is already fixed.
 pub fn points_paid(table: &Table) -> Points {
     let solo = table.solo.unwrap_or_default();
     Points::from(solo.cost) * points_per_cost(table) + Points::from(solo.note.unwrap_or(0)) * POINT
 }
 
-/// The rest of a solo score by the discs alone. Those of phase 1 are paid for twice.
+/// A rough estimate of the rest of a solo score, from the discs left. The discs of phase 1 count
+/// twice.
 pub fn rough_points_left(table: &Table) -> Points {
     let left = table.discs_left(0);
     let twice =
@@ -261,8 +263,8 @@ pub fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|weight| *weight /= total);
 }
 
-/// Close to `exp(-x)` for `x >= 0`. That function of the platform would not give the same bits
-/// everywhere.
+/// Approximates `exp(-x)` for `x >= 0`. The standard `exp` does not give identical results on all
+/// platforms.
 #[inline(always)]
 pub fn decay(x: f32) -> f32 {
     let step = x.min(60.0) / 16.0;

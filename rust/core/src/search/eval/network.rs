@@ -1,27 +1,28 @@
 //! A network with one hidden layer over sparse features, in integers, as in NNUE.
 //!
-//! Integer sums do not depend on their order, so neither does a value depend on the order in
-//! which the tiles of a display were placed.
+//! Integer addition is associative, so a value does not depend on the order in which a display's
+//! tiles were placed.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, i32x8};
 
-/// The integer that stands for 1 in a weight.
+/// The fixed-point scale of a weight.
 pub const WEIGHT_SCALE: i32 = 1 << 10;
-/// How many times a negative sum is halved. A unit that ignored it could stop learning for good.
+/// The leaky ReLU shifts negative sums right by this many bits. Without the leak, a unit could stop
+/// learning permanently.
 pub const LEAK_SHIFT: u32 = 2;
-/// Where a sum is clipped before it is squared.
+/// Sums are clipped to this value before they are squared.
 pub const MAX_SUM: i32 = 4;
-/// The integer that stands for 1 in an output.
+/// The fixed-point scale of an output.
 pub const OUTPUT_SCALE: i32 = 1 << 14;
 
-/// The units that one vector holds.
+/// The number of hidden units in one SIMD vector.
 pub const UNITS_PER_VECTOR: usize = 16;
 /// Every network has this many rows of input weights, so that no lookup needs a bounds check.
 const ROWS: usize = 1 << 13;
-/// Stands in for a feature that is not present. Its weights are 0.
+/// A placeholder for a feature that is not present. Its weights are 0.
 pub const ABSENT: u16 = ROWS as u16 - 1;
 
 /// A number for each hidden unit: the weights of a feature, or the sums of several.
@@ -122,7 +123,8 @@ impl<S: Simd, const VECTORS: usize> Features for Accumulator<'_, S, VECTORS> {
 }
 
 impl<S: Simd, const VECTORS: usize> Accumulator<'_, S, VECTORS> {
-    /// A sum wraps around only for a display far larger than any in training.
+    /// Adds a row of weights. A sum can only overflow for a display far larger than any seen in
+    /// training.
     #[inline(always)]
     pub fn add_row(&mut self, row: &Row<VECTORS>) {
         for (sum, weights) in self.sums.iter_mut().zip(&row.0) {
@@ -149,7 +151,7 @@ impl<S: Simd, const VECTORS: usize> Accumulator<'_, S, VECTORS> {
         self.weighted_sum(bucket)
     }
 
-    /// Like [`Self::output`] with the sums clipped and squared, so that features can multiply.
+    /// Like [`Self::output`], but clips and squares the sums, which lets features interact.
     #[inline(always)]
     pub fn squared_output(mut self, bucket: usize) -> i32 {
         for sum in &mut self.sums {

@@ -1,7 +1,8 @@
-//! A strong move without a search, in microseconds.
+//! Picks a strong move in microseconds, without a search.
 //!
-//! The policy network ranks the cells for each tile of the offer, and the value network judges the
-//! best of each. It then judges a few more, wherever the policy leaves the most hope of a better move.
+//! The policy network ranks the cells for each tile on offer, and the value network evaluates each
+//! tile's best cell. It then evaluates a few more, choosing those that the policy rates as most
+//! likely to be better.
 
 use super::features::frontier::MAX_TASKS;
 use super::network::OUTPUT_SCALE;
@@ -15,36 +16,37 @@ use crate::search::symmetry::Canonical;
 use crate::search::variations::place;
 use crate::support::cpu::vectorized;
 
-/// The cells that are kept for each tile, and the most that are judged beyond the first of each.
+/// The number of cells kept per tile, and the most evaluations beyond each tile's first.
 const CELLS: usize = 5;
-const SECOND_LOOKS: usize = 4;
-/// A cell is judged if the policy expects it within this much of the best merit.
+const EXTRA_EVALUATIONS: usize = 4;
+/// A cell is evaluated if the policy expects it to be within this margin of the best value.
 const MARGIN: f32 = 0.3;
-/// Below this merit, a chance of 5%, a game is lost once a player has so few discs left.
+/// A game counts as lost below this value (a 5% chance), once some player has at most `LAST_DISCS`
+/// discs left.
 const LOST: f32 = -3.0;
 const LAST_DISCS: u8 = 6;
-/// The networks were trained on the standard deck, with this longest lead in time and about
+/// The networks were trained on the standard deck, which has this maximum lead in time and about
 /// this mean cost.
-const SEEN_LEAD: i32 = 7;
-const USUAL_COST: f32 = 4.0;
-/// The merit of a move after which the mover is sure to win.
+const MAX_TRAINED_LEAD: i32 = 7;
+const TYPICAL_COST: f32 = 4.0;
+/// The value of a move that is certain to win.
 const WON: f32 = 1000.0;
 
-/// The best cells for one tile of the offer.
+/// The best cells for one tile on offer.
 struct Shortlist<'a> {
     tile: &'a Tile,
     /// Best first, by the policy.
     cells: [Option<Placement>; CELLS],
     most_tasks: Placement,
-    /// How many of the cells have been judged, and the highest merit among them.
-    judged: usize,
-    merit: f32,
+    /// How many of the cells have been evaluated, and their highest value.
+    evaluated: usize,
+    value: f32,
 }
 
 impl<'a> Shortlist<'a> {
     /// Picks the best of a tile's placements. Among equals, the first in reading order wins.
     fn new(tile: &'a Tile, placements: &[Placement], discs_left: usize) -> Self {
-        // Each key is an output above an inverted index, so that sorting needs no branch.
+        // Each key packs an output above an inverted index, so that sorting needs no branches.
         let (mut best, mut most) = ([i64::MIN; CELLS], i64::MIN);
         for (index, placement) in placements.iter().enumerate() {
             let mut key = i64::from(placement.output) << 16 | i64::from(!(index as u16));
@@ -58,31 +60,31 @@ impl<'a> Shortlist<'a> {
         if most_tasks.tasks >= discs_left {
             cells = std::array::from_fn(|rank| (rank == 0).then_some(most_tasks));
         }
-        Self { tile, cells, most_tasks, judged: 0, merit: f32::MIN }
+        Self { tile, cells, most_tasks, evaluated: 0, value: f32::MIN }
     }
 
-    /// The merit that the policy expects of the next cell.
-    fn hope(&self) -> Option<f32> {
-        let (first, next) = (self.cells[0]?, (*self.cells.get(self.judged)?)?);
+    /// The value that the policy predicts for the next cell.
+    fn predicted(&self) -> Option<f32> {
+        let (first, next) = (self.cells[0]?, (*self.cells.get(self.evaluated)?)?);
         let behind = (first.output - next.output) as f32 / OUTPUT_SCALE as f32;
-        Some(if self.judged == 0 { f32::MAX } else { self.merit - behind })
+        Some(if self.evaluated == 0 { f32::MAX } else { self.value - behind })
     }
 }
 
-/// Gives each move of one position a merit: the logit of the mover's chance to win, or in solo
-/// minus the score. Both are in the units of the policy.
-struct Judge<'a, M: Mask> {
+/// Evaluates the moves of one position. A value is the logit of the mover's chance of winning, or
+/// minus the score in solo. Both are in the policy's units.
+struct MoveEvaluator<'a, M: Mask> {
     state: &'a State<M>,
     evaluator: &'a Evaluator,
     unseen: [u8; 4],
-    /// How many times dearer the tiles are than those that the networks know, and at least 1.
-    dearness: f32,
+    /// The deck's mean cost divided by `TYPICAL_COST`, and at least 1.
+    cost_scale: f32,
     /// The mover's display after the move, and each player's embedding. Solo needs none.
     display: Display<M>,
     embeddings: Vec<Embedding<'a>>,
 }
 
-impl<'a, M: Mask> Judge<'a, M> {
+impl<'a, M: Mask> MoveEvaluator<'a, M> {
     fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
         let unseen = count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]);
         let players = if state.table.solo.is_some() { 0 } else { state.table.num_players() };
@@ -94,11 +96,11 @@ impl<'a, M: Mask> Judge<'a, M> {
         }
         let tiles = state.deck.tiles();
         let cost: u16 = tiles.iter().map(|tile| u16::from(tile.cost)).sum();
-        let dearness = (f32::from(cost) / tiles.len() as f32 / USUAL_COST).max(1.0);
-        Self { state, evaluator, unseen, dearness, display: *state.display(), embeddings }
+        let cost_scale = (f32::from(cost) / tiles.len() as f32 / TYPICAL_COST).max(1.0);
+        Self { state, evaluator, unseen, cost_scale, display: *state.display(), embeddings }
     }
 
-    fn merit(&mut self, chosen: Move) -> f32 {
+    fn value(&mut self, chosen: Move) -> f32 {
         let (deck, mut table) = (&*self.state.deck, self.state.table);
         let mover = table.current_player();
         self.display.restore(self.state.display());
@@ -111,7 +113,7 @@ impl<'a, M: Mask> Judge<'a, M> {
         if table.solo.is_some() {
             let points = self.evaluator.expected_score(deck, &table, &self.display);
             let paid = if table.is_over { points } else { points_paid(&table) };
-            return (-paid as f32 / self.dearness + (paid - points) as f32) / OUTPUT_SCALE as f32;
+            return (-paid as f32 / self.cost_scale + (paid - points) as f32) / OUTPUT_SCALE as f32;
         }
         self.embeddings[mover].set(&self.display);
         if let Some(winner) = table.winner().or_else(|| self.next_winner(&table)) {
@@ -123,21 +125,22 @@ impl<'a, M: Mask> Judge<'a, M> {
         let rivals = (0..table.num_players()).filter(|&p| p != mover).map(|player| logits[player]);
         let highest = rivals.clone().fold(f32::MIN, f32::max);
         let total: f32 = rivals.map(|logit| decay(highest - logit)).sum();
-        // The last term is close to the logarithm of the total.
-        logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0) + self.unseen_lead(&table)
+        // The third term approximates the logarithm of the total.
+        logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0) + self.excess_lead(&table)
     }
 
-    /// What the mover's lead in time is worth beyond that which the networks can see. A unit of
-    /// their output is about the time of an average tile.
-    fn unseen_lead(&self, table: &Table) -> f32 {
+    /// The value of the part of the mover's lead in time that is too large for the networks to see.
+    /// One unit of their output is worth about the cost of an average tile.
+    fn excess_lead(&self, table: &Table) -> f32 {
         let mover = self.state.table.current_player();
         let rivals = (0..table.num_players()).filter(|&player| player != mover);
         let lead = rivals.map(|player| i32::from(table.time(player))).min().unwrap_or(0)
             - i32::from(table.time(mover));
-        (lead - lead.clamp(-SEEN_LEAD, SEEN_LEAD)) as f32 / (USUAL_COST * self.dearness)
+        (lead - lead.clamp(-MAX_TRAINED_LEAD, MAX_TRAINED_LEAD)) as f32
+            / (TYPICAL_COST * self.cost_scale)
     }
 
-    /// The player to move, if a tile on offer places their last disc.
+    /// The player to move, if they can place their last disc with a tile on offer.
     fn next_winner(&self, table: &Table) -> Option<usize> {
         let (player, deck) = (table.current_player(), &self.state.deck);
         let tasks = |id| vectorized!(simd => self.embeddings[player].fit(simd, &deck[id])).tasks();
@@ -146,7 +149,7 @@ impl<'a, M: Mask> Judge<'a, M> {
     }
 }
 
-/// The move of a game that is not over. A game that is lost is played for discs.
+/// The best move in a game that is not over. In a lost game, it places as many discs as it can.
 pub fn best_move<M: Mask>(state: &State<M>) -> Move {
     let open_tasks = |display: &Display<M>| -> usize {
         display.placed().map(|placed| placed.missing.num_tasks()).sum()
@@ -154,7 +157,7 @@ pub fn best_move<M: Mask>(state: &State<M>) -> Move {
     if state.displays.iter().all(|display| open_tasks(display) + 4 < MAX_TASKS) {
         return choose(state);
     }
-    // The evaluator sees only the first tasks of a crowded display, in the order of placement.
+    // The evaluator sees only the first tasks of a crowded display, so make their order canonical.
     let canonical = Canonical::of(state);
     canonical.original(&[choose(&canonical.state)], canonical.image(Move::Refill).1)[0]
 }
@@ -174,28 +177,30 @@ fn choose<M: Mask>(state: &State<M>) -> Move {
     let mut lists =
         Vec::from_iter(by_tile.map(|(tile, cells)| Shortlist::new(tile, cells, discs_left)));
     let most_tasks = lists.iter().max_by_key(|list| (list.most_tasks.tasks, !list.tile.cost));
-    let (tasks, for_discs) = most_tasks
+    let (tasks, greedy) = most_tasks
         .map(|list| (list.most_tasks.tasks, Move::Place(list.tile.id, list.most_tasks.cell)))
         .expect("a tile on offer");
     if tasks >= discs_left && !is_solo {
-        return for_discs;
+        return greedy;
     }
 
-    let mut judge = Judge::new(state, evaluator);
-    let mut best = table.other_move().map_or((f32::MIN, for_discs), |m| (judge.merit(m), m));
-    for _ in 0..lists.len() + SECOND_LOOKS {
-        let hopes = lists.iter_mut().filter_map(|list| Some((list.hope()?, list)));
-        let next = hopes.max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((_, list)) = next.filter(|(hope, _)| *hope > best.0 - MARGIN) else { break };
-        let Some(candidate) = list.cells[list.judged] else { break };
+    let mut moves = MoveEvaluator::new(state, evaluator);
+    let mut best = table.other_move().map_or((f32::MIN, greedy), |m| (moves.value(m), m));
+    for _ in 0..lists.len() + EXTRA_EVALUATIONS {
+        let predictions = lists.iter_mut().filter_map(|list| Some((list.predicted()?, list)));
+        let next = predictions.max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, list)) = next.filter(|(predicted, _)| *predicted > best.0 - MARGIN) else {
+            break;
+        };
+        let Some(candidate) = list.cells[list.evaluated] else { break };
         let chosen = Move::Place(list.tile.id, candidate.cell);
-        let merit = judge.merit(chosen);
-        (list.judged, list.merit) = (list.judged + 1, list.merit.max(merit));
-        if merit > best.0 {
-            best = (merit, chosen);
+        let value = moves.value(chosen);
+        (list.evaluated, list.value) = (list.evaluated + 1, list.value.max(value));
+        if value > best.0 {
+            best = (value, chosen);
         }
     }
     let fewest = (0..table.num_players()).map(|player| table.discs_left(player)).min();
     let is_ending = fewest <= Some(LAST_DISCS) || table.pile_size == 0;
-    if !is_solo && is_ending && best.0 < LOST { for_discs } else { best.1 }
+    if !is_solo && is_ending && best.0 < LOST { greedy } else { best.1 }
 }

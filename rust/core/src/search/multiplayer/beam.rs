@@ -1,5 +1,6 @@
-//! One step of the beam search that places a sequence of tiles. It prunes in three stages: to the
-//! entries that the next tile fits best, their cells by the policy, and those by the value network.
+//! One step of the beam search that places a sequence of tiles. It prunes in three stages: entries
+//! by how well the next tile fits them, their cells by the policy, and the remaining cells by the
+//! value network.
 
 use std::cmp::Reverse;
 
@@ -14,22 +15,23 @@ use crate::search::params::plans::*;
 use crate::search::variations::{Variation, Variations, place};
 use crate::support::cpu::vectorized;
 
-/// The prior and the merit of placing the last disc.
+/// The prior and the value of a placement that uses the last disc.
 const WIN: i32 = i32::MAX;
 
 /// An entry of the beam: one way to place a sequence.
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
     variation: Variation,
-    /// How good it is beside the others of its sequence, in the units of a network's output.
-    merit: i32,
+    /// Its value relative to the other entries for its sequence, in network output units.
+    value: i32,
     pub completed: u16,
-    /// For each slot of the root's wheel, what the fit of its tile would add to that.
+    /// For each slot of the root's wheel, a bonus to the value for how well that slot's tile would
+    /// fit.
     lookahead: [u16; SLOTS],
 }
 
 impl Entry {
-    /// A display as it is.
+    /// The entry for a display with no tiles added.
     pub fn present<M: Mask>(display: &Display<M>) -> Self {
         Self { completed: display.num_completed as u16, ..Self::default() }
     }
@@ -46,23 +48,23 @@ pub struct Step {
 /// A cell for the next tile in one of the chosen entries.
 #[derive(Clone, Copy)]
 struct Candidate {
-    /// The entry's merit, and what the policy makes of the cell.
+    /// The entry's value plus the policy's output for the cell.
     prior: i32,
     entry: u16,
     cell: Cell,
 }
 
 impl Candidate {
-    /// No two are equal, so that the order never depends on how a sort works.
+    /// A total order, so that the result never depends on the sorting algorithm.
     fn rank(&self) -> impl Ord + use<> {
         (Reverse(self.prior), self.entry, self.cell.y, self.cell.x)
     }
 }
 
-/// What a step starts from.
+/// The input of a step.
 pub struct Start<'a> {
     pub entries: &'a [Entry],
-    /// The best display so far and its completed tasks, which the new ones are measured against.
+    /// The best display so far and its completed tasks, which new displays are compared with.
     pub embedding: &'a Embedding<'a>,
     pub completed: usize,
 }
@@ -73,7 +75,7 @@ pub struct Beam<'a, M: Mask> {
     unseen: [u8; 4],
     slots: [Option<TileId>; SLOTS],
     variations: Variations,
-    /// Room to work in. The displays are a spare one, and then those of the chosen entries.
+    /// Scratch space. `displays` holds a spare display, followed by those of the chosen entries.
     chosen: Vec<Entry>,
     displays: Vec<Display<M>>,
     placements: Vec<Placement>,
@@ -99,7 +101,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         }
     }
 
-    /// Where a tile lies on the root's wheel.
+    /// The slot of a tile on the root's wheel.
     pub fn slot_of(&self, tile: TileId) -> Option<usize> {
         self.slots.iter().position(|&slot| slot == Some(tile))
     }
@@ -108,7 +110,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         self.variations.moves(entry.variation)
     }
 
-    /// The best way to go on, and its embedding.
+    /// The best entry after the step, and its embedding.
     pub fn best(&mut self, start: &Start, step: Step, breadth: Breadth) -> (Entry, &Embedding<'a>) {
         self.rank(start.entries, step, breadth.entries);
         self.keep_candidates(breadth.cells);
@@ -116,7 +118,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         let mut best = None::<Entry>;
         for index in 0..self.candidates.len() {
             let entry = self.entry(self.candidates[index], step, &mut rival);
-            if best.is_none_or(|best| entry.merit > best.merit) {
+            if best.is_none_or(|best| entry.value > best.value) {
                 best = Some(entry);
                 self.embeddings.swap(0, 1);
             }
@@ -124,9 +126,9 @@ impl<'a, M: Mask> Beam<'a, M> {
         (best.expect("a display has a free cell"), &self.embeddings[1])
     }
 
-    /// Many ways to go on without placing the last disc, each with its lookahead for the slots
-    /// `ahead`. There is one if [`Beam::best`] does not place it.
-    pub fn many(&mut self, start: &Start, step: Step, breadth: Breadth, ahead: u16) -> &[Entry] {
+    /// The best entries after the step that do not place the last disc, each with its lookahead for
+    /// the slots in `ahead`. There is at least one unless [`Beam::best`] places the last disc.
+    pub fn expand(&mut self, start: &Start, step: Step, breadth: Breadth, ahead: u16) -> &[Entry] {
         self.rank(start.entries, step, breadth.entries);
         self.candidates.retain(|candidate| candidate.prior != WIN);
         self.keep_candidates(breadth.cells);
@@ -136,13 +138,13 @@ impl<'a, M: Mask> Beam<'a, M> {
             let entry = self.entry(self.candidates[index], step, &mut rival);
             self.made.push(Entry { lookahead: self.lookahead(ahead), ..entry });
         }
-        // Equal merits are almost always mirror images.
-        self.made.sort_by_key(|entry| Reverse(entry.merit));
-        self.made.dedup_by_key(|entry| entry.merit);
+        // Entries with equal values are almost always mirror images.
+        self.made.sort_by_key(|entry| Reverse(entry.value));
+        self.made.dedup_by_key(|entry| entry.value);
         &self.made
     }
 
-    /// A player's display races against another of their own, so both have that player's handicap.
+    /// The reference for comparing a player's displays. Both sides get that player's handicap.
     fn rival<'b>(&self, start: &Start<'b>, player: usize) -> Rival<'b>
     where
         'a: 'b,
@@ -166,15 +168,16 @@ impl<'a, M: Mask> Beam<'a, M> {
         })
     }
 
-    /// Chooses so many entries, lays out their displays, and lists their cells as candidates.
+    /// Chooses the best `count` entries, builds their displays, and lists their cells as
+    /// candidates.
     fn rank(&mut self, entries: &[Entry], Step { player, tile, cell }: Step, count: usize) {
         let (State { deck, table, displays, .. }, slot) = (self.state, self.slot_of(tile));
         self.chosen.clear();
         self.chosen.extend_from_slice(entries);
         if count < entries.len() {
-            let hope =
-                |entry: &Entry| entry.merit + slot.map_or(0, |at| entry.lookahead[at].into());
-            let rank = |entry: &Entry| Reverse((hope(entry), entry.merit));
+            let predicted =
+                |entry: &Entry| entry.value + slot.map_or(0, |at| entry.lookahead[at].into());
+            let rank = |entry: &Entry| Reverse((predicted(entry), entry.value));
             self.chosen.select_nth_unstable_by_key(count, rank);
             self.chosen.truncate(count);
             self.chosen.sort_unstable_by_key(rank);
@@ -182,7 +185,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         while self.displays.len() <= self.chosen.len() {
             self.displays.push(displays[player]);
         }
-        // The policy compares cells only at equal discs.
+        // The policy's outputs are only comparable for the same number of discs left.
         let discs = usize::from(table.discs_of(player));
         let discs_left = discs - usize::from(self.chosen[0].completed);
         self.candidates.clear();
@@ -203,7 +206,7 @@ impl<'a, M: Mask> Beam<'a, M> {
             }
             self.candidates.extend(placements.iter().map(|&Placement { cell, output, tasks }| {
                 let wins = usize::from(before.completed) + tasks >= discs;
-                Candidate { prior: if wins { WIN } else { before.merit + output }, entry, cell }
+                Candidate { prior: if wins { WIN } else { before.value + output }, entry, cell }
             }));
         }
     }
@@ -217,7 +220,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         self.candidates.sort_unstable_by_key(Candidate::rank);
     }
 
-    /// Places a candidate, and leaves its embedding as the first.
+    /// Places a candidate, and leaves its embedding in `embeddings[0]`.
     fn entry(&mut self, candidate: Candidate, step: Step, rival: &mut Rival) -> Entry {
         let Step { player, tile, .. } = step;
         let (State { deck, table, .. }, before) = (self.state, usize::from(candidate.entry));
@@ -225,13 +228,13 @@ impl<'a, M: Mask> Beam<'a, M> {
         display.restore(&laid_out[before]);
         place(display, &deck[tile], candidate.cell);
         self.embeddings[0].set(display);
-        let merit = match self.candidates.len() {
+        let value = match self.candidates.len() {
             1 => 0,
             _ if display.num_completed >= table.discs_of(player).into() => WIN,
             _ => rival.advantage_of(&self.embeddings[0], display.num_completed),
         };
         let chosen = Move::Place(tile, candidate.cell);
         let variation = self.variations.extend(self.chosen[before].variation, chosen);
-        Entry { variation, merit, ..Entry::present(display) }
+        Entry { variation, value, ..Entry::present(display) }
     }
 }

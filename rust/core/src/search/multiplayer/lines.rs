@@ -1,4 +1,4 @@
-//! The play that is expected after each move at the root.
+//! The principal variation after each root move.
 
 use std::cmp::Reverse;
 
@@ -15,7 +15,7 @@ use crate::search::parallel::Stop;
 use crate::search::solver::multiplayer::greedy_move;
 use crate::search::variations::place;
 
-/// A line for each of the sorted moves. Those of proofs share the time that the `meter` has left.
+/// A line for each of the sorted moves. Lines for proven moves share the time left on the `meter`.
 pub fn of<M: Mask>(
     state: &State<M>,
     roots: &mut [RootMove],
@@ -41,8 +41,8 @@ pub fn of<M: Mask>(
     Some(lines)
 }
 
-/// A cheap line for a move that was not searched: all take the tiles that they take in the `model`,
-/// and the policy picks the mover's cells. Past the end of the model, all play for discs.
+/// A cheap line for a move that was not searched. Everyone takes the same tiles as in `model`, and
+/// the policy picks the mover's cells. After the end of `model`, everyone plays greedily.
 fn follow<M: Mask>(state: &mut State<M>, first: Move, model: &[Move]) -> Vec<Move> {
     let (mover, mut line) = (state.table.current_player(), Vec::with_capacity(model.len()));
     while !state.table.is_over && !state.table.awaits_draw {

@@ -1,11 +1,11 @@
-//! The best displays that a player can make of a sequence of tiles.
+//! The best displays that a player can build from a sequence of tiles.
 //!
-//! Displays never touch each other, so the tree decides only who takes which tile. Each sequence is
-//! placed once, however many branches it comes up in, by a beam. So a tile's cell is chosen with
-//! the later tiles in mind, as a player does who sees them on the wheel.
+//! Displays never interact, so the tree only decides who takes which tile. A beam search places
+//! each sequence once, however many branches it appears in. This way a tile's cell is chosen with
+//! the later tiles in mind, just as a player who sees them on the wheel would choose it.
 //!
-//! Most sequences never go on, and need only their best display. The wide choice of entries for the
-//! next tile is made when the first such tile comes.
+//! Most sequences are never extended and need only their best display. The wider set of beam
+//! entries is computed when a sequence is first extended.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::search::eval::{Embedding, Evaluator};
 use crate::search::hashing::FastMap;
 use crate::search::params::plans::Widths;
 
-/// A player's sequence of tiles, by its number in [`Plans`].
+/// A player's sequence of tiles, as an index into [`Plans`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Plan(u32);
 
@@ -29,14 +29,14 @@ impl Plan {
 }
 
 struct Sequence {
-    /// The shorter sequence and what follows it, until the entries are made.
+    /// The parent sequence and the step from it, kept until the entries are computed.
     origin: Option<(Plan, Step)>,
     entries: Range<usize>,
     best: Entry,
     embedding: usize,
     /// The slots of the root's wheel whose tiles might still follow.
     ahead: u16,
-    /// The same with its best display as its only entry.
+    /// The plan that has this one's best display as its only entry.
     settled: Option<Plan>,
 }
 
@@ -47,7 +47,7 @@ impl Sequence {
     }
 }
 
-/// A cache. What it holds changes how fast an answer comes, but never the answer.
+/// A cache of plans. Its contents affect only speed, never results.
 pub struct Plans<'a, M: Mask> {
     beam: Beam<'a, M>,
     widths: Widths,
@@ -78,7 +78,7 @@ impl<'a, M: Mask> Plans<'a, M> {
         }
     }
 
-    /// About the bytes that the plans hold.
+    /// The approximate memory use in bytes.
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.embeddings) + 2 * size_of_val(&*self.entries)
     }
@@ -92,7 +92,7 @@ impl<'a, M: Mask> Plans<'a, M> {
         Plan(self.sequences.len() as u32 - 1)
     }
 
-    /// That of a plan's best display.
+    /// The embedding of a plan's best display.
     pub fn embedding(&self, plan: Plan) -> &Embedding<'a> {
         &self.embeddings[self.get(plan).embedding]
     }
@@ -102,12 +102,12 @@ impl<'a, M: Mask> Plans<'a, M> {
         self.get(plan).best.completed.into()
     }
 
-    /// The placements of a plan's best display. None but the last places the last disc.
+    /// The placements of a plan's best display. Only the last one can place the last disc.
     pub fn moves(&self, plan: Plan) -> Vec<Move> {
         self.beam.moves(&self.get(plan).best)
     }
 
-    /// The plan with its best display alone, so that no later tile changes where these lie.
+    /// The plan reduced to its best display, so that later tiles cannot change where these ones go.
     pub fn settled(&mut self, plan: Plan) -> Plan {
         let &Sequence { best, embedding, settled, .. } = self.get(plan);
         settled.unwrap_or_else(|| {
@@ -138,13 +138,13 @@ impl<'a, M: Mask> Plans<'a, M> {
         extended
     }
 
-    /// Makes a plan's entries, unless it has them.
+    /// Computes a plan's beam entries, if it does not have them yet.
     fn widen(&mut self, plan: Plan) {
         let Some((before, step)) = self.sequences[plan.0 as usize].origin.take() else { return };
         let (before, ahead) = (&self.sequences[before.0 as usize], self.get(plan).ahead);
         let breadth = if ahead == 0 { self.widths.entries_after_draw } else { self.widths.entries };
         let (first, start) = (self.entries.len(), before.start(&self.entries, &self.embeddings));
-        let new = self.beam.many(&start, step, breadth, ahead);
+        let new = self.beam.expand(&start, step, breadth, ahead);
         self.entries.extend_from_slice(new);
         self.sequences[plan.0 as usize].entries = first..self.entries.len();
     }

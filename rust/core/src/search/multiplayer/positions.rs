@@ -1,4 +1,4 @@
-//! Positions some moves ahead, in which each player has a plan for the tiles taken.
+//! Positions inside the search tree, where each player has a plan for the tiles they have taken.
 
 use super::plans::{Plan, Plans};
 use crate::rules::mask::Mask;
@@ -17,7 +17,7 @@ pub enum Choice {
     Refill,
 }
 
-/// A position, which may await its draw.
+/// A position, which may have a draw pending.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub table: Table,
@@ -27,7 +27,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// Each tile of the offer, and the refill if that is legal.
+    /// Each tile on offer, and the refill if it is legal.
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
         let refill = self.table.other_move().map(|_| Choice::Refill);
         self.table.wheel.offer().map(Choice::Take).chain(refill)
@@ -41,13 +41,13 @@ pub struct Settings {
     pub seed: u64,
 }
 
-/// Makes and evaluates the positions that follow from one state. Each worker has its own.
+/// Creates and evaluates the positions that follow from one state. Each worker has its own.
 pub struct Positions<'a, M: Mask> {
     state: &'a State<M>,
     evaluator: &'a Evaluator,
     settings: Settings,
-    /// The piles that stand in for the true one. All branches share them, so that luck cancels out
-    /// when moves are compared.
+    /// The sampled piles that replace the real one. All branches share them, so that luck cancels
+    /// out when moves are compared.
     piles: Vec<Pile>,
     unseen: [u8; 4],
     plans: Plans<'a, M>,
@@ -67,7 +67,7 @@ impl<'a, M: Mask> Positions<'a, M> {
         Position { table, unseen: self.unseen, plans }
     }
 
-    /// The position after a legal first move. It voids the positions handed out before.
+    /// The position after a legal first move. This invalidates all positions returned earlier.
     pub fn after_first(&mut self, chosen: Move) -> Position {
         if self.plans.bytes() > self.settings.max_bytes {
             self.plans = Plans::new(self.state, self.evaluator, self.settings.widths);

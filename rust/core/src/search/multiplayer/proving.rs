@@ -1,4 +1,4 @@
-//! What the solver is asked about the moves at the root, and in which order.
+//! Decides what the solver should try to prove about the root moves, and in what order.
 
 use super::positions::{Positions, Settings};
 use super::root::{self, RootMove};
@@ -16,30 +16,30 @@ use crate::search::solver::multiplayer::{Memo, Proof, Solver};
 use crate::search::solver::{Halt, Work};
 
 #[derive(Clone, Copy)]
-pub enum Aim<'a> {
-    /// One move that wins soon.
+pub enum Goal<'a> {
+    /// Find one move that wins quickly.
     Win,
-    /// A proof for every move.
+    /// Prove the result of every move.
     Everything,
-    /// That a best move without hope loses soon.
+    /// Prove that a hopeless best move loses quickly.
     Loss,
-    /// That one of these players wins the position.
+    /// Prove that one of these players wins.
     Upset(&'a [usize]),
 }
 
-/// Has the solver try the most urgent claim, again and again. Leaves the moves sorted, and returns
-/// the iterations spent.
+/// Runs the solver repeatedly on the most urgent claim. Leaves the moves sorted, and returns the
+/// iterations spent.
 pub fn prove<M: Mask>(
     (state, memo): (&State<M>, &mut Memo),
     roots: &mut [RootMove],
-    aim: Aim,
+    goal: Goal,
     meter: Meter,
     stop: Stop,
 ) -> Option<u64> {
     root::sort(roots);
     let mut solver =
         Solver::new(state, memo, Work::new(meter.at_most(MAX_SOLVER_ITERATIONS), stop));
-    while let Some((rank, claim)) = most_urgent(state, roots, aim) {
+    while let Some((rank, claim)) = most_urgent(state, roots, goal) {
         match solver.holds_after(roots[rank].chosen, claim) {
             Ok(true) => {
                 roots[rank].accept(claim);
@@ -53,19 +53,23 @@ pub fn prove<M: Mask>(
     Some(solver.spent())
 }
 
-fn most_urgent<M: Mask>(state: &State<M>, roots: &[RootMove], aim: Aim) -> Option<(usize, Proof)> {
+fn most_urgent<M: Mask>(
+    state: &State<M>,
+    roots: &[RootMove],
+    goal: Goal,
+) -> Option<(usize, Proof)> {
     let (table, mover, is_won) = (&state.table, state.table.current_player(), roots[0].is_won());
     let ranked = roots.iter().enumerate();
     let claims = (0..table.num_players()).flat_map(|winner| {
         ranked.clone().filter_map(move |(rank, root)| Some((rank, root.next_claim(table, winner)?)))
     });
-    let is_wanted = |&(rank, claim): &(usize, Proof)| match aim {
-        Aim::Win => !is_won && claim.winner == mover && is_quick(rank, claim.depth),
-        Aim::Everything => true,
-        Aim::Loss => {
+    let is_wanted = |&(rank, claim): &(usize, Proof)| match goal {
+        Goal::Win => !is_won && claim.winner == mover && is_quick(rank, claim.depth),
+        Goal::Everything => true,
+        Goal::Loss => {
             rank == 0 && roots[0].value < HOPELESS && claim.winner != mover && claim.depth <= 2
         }
-        Aim::Upset(winners) => {
+        Goal::Upset(winners) => {
             !is_won && winners.contains(&claim.winner) && (claim.winner == mover || rank == 0)
         }
     };
@@ -76,9 +80,9 @@ fn most_urgent<M: Mask>(state: &State<M>, roots: &[RootMove], aim: Aim) -> Optio
     })
 }
 
-/// The trees try only the likeliest cells, and may be sure of a game that a long combination turns.
-/// So this tries to prove the opposite of the best move's value. Once a favorite is `refuted`, the
-/// trees are in doubt, and it tries to refute each move that takes its place. Leaves them sorted.
+/// Tries to prove the opposite of the best move's value. The trees try only the likeliest cells, so
+/// they can miss a long combination that turns the game around. Once a favorite is `refuted`, this
+/// also tries to refute each move that replaces it. Leaves the moves sorted.
 pub fn check_best<M: Mask>(
     state: &State<M>,
     roots: &mut [RootMove],
@@ -86,19 +90,22 @@ pub fn check_best<M: Mask>(
     mut meter: Meter,
     stop: Stop,
 ) -> Option<()> {
-    let (mover, mut doubted_tiles) = (state.table.current_player(), Vec::new());
+    let (mover, mut refuted_tiles) = (state.table.current_player(), Vec::new());
     loop {
-        if let Some(tile) = refuted.map(tile_of).filter(|tile| !doubted_tiles.contains(tile)) {
-            doubted_tiles.push(tile);
-            roots.iter_mut().filter(|root| tile_of(root.chosen) == tile).for_each(RootMove::doubt);
+        if let Some(tile) = refuted.map(tile_of).filter(|tile| !refuted_tiles.contains(tile)) {
+            refuted_tiles.push(tile);
+            roots
+                .iter_mut()
+                .filter(|root| tile_of(root.chosen) == tile)
+                .for_each(RootMove::discount);
         }
         root::sort(roots);
         let best = &mut roots[0];
         let is_due = refuted.is_some() || best.is_one_sided();
-        if !is_due || best.proof.is_some() || !meter.affords(MIN_CHECK_ITERATIONS) {
+        if !is_due || best.proof.is_some() || !meter.can_afford(MIN_CHECK_ITERATIONS) {
             return Some(());
         }
-        let is_underdog = refuted.is_none() && best.value < OPEN_CHANCES.start;
+        let is_underdog = refuted.is_none() && best.value < UNDECIDED.start;
         let players = 0..state.table.num_players();
         let winners = Vec::from_iter(players.filter(|&player| (player == mover) == is_underdog));
         let mut next = state.clone();
@@ -111,10 +118,10 @@ pub fn check_best<M: Mask>(
     }
 }
 
-/// A proof of who wins a position, if one is found. It looks first for a win of one of `winners`.
+/// Tries to prove who wins a position, looking first for a win by one of `winners`.
 ///
-/// That costs far less than a proof for the move before: the evaluator orders the moves here, and a
-/// rival who moves has to name a cell.
+/// This is much cheaper than a proof for the previous move, because the evaluator orders the moves
+/// here, and an opponent who is to move must commit to a cell.
 fn decide<M: Mask>(
     state: &State<M>,
     winners: &[usize],
@@ -129,19 +136,19 @@ fn decide<M: Mask>(
     let (moves, share) = (&state.legal_moves(), meter.percent(UPSET_PERCENT));
     let new = |&chosen| RootMove::new(&state.table, chosen, &mut positions);
     let mut replies = Vec::from_iter(moves.iter().map(new));
-    meter.spend(prove((state, &mut Memo::new()), &mut replies, Aim::Upset(winners), share, stop)?);
-    if proof_of(&replies).is_none() && meter.affords(MIN_CHECK_ITERATIONS) {
+    meter.spend(prove((state, &mut Memo::new()), &mut replies, Goal::Upset(winners), share, stop)?);
+    if proof_of(&replies).is_none() && meter.can_afford(MIN_CHECK_ITERATIONS) {
         let share = meter.at_most(MAX_CHECK_SEARCH.min(meter.iterations_left()));
         let request =
             Request { moves, wants_lines: false, meter: share, workers: 1, seed: settings.seed };
         replies = super::search(state, &request, stop)?.0;
-        // Only half counts, so that the move that takes a refuted one's place gets a check too.
+        // Charge only half, so that the move that replaces a refuted one can be checked too.
         meter.spend(share.iterations_left() / 2);
     }
     Some(proof_of(&replies))
 }
 
-/// What the proofs of all its sorted moves show of a position.
+/// The proof for a position that follows from the proofs of its sorted moves, if any.
 fn proof_of(roots: &[RootMove]) -> Option<Proof> {
     let first = roots[0].proof?;
     if roots[0].is_won() {

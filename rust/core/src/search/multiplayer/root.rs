@@ -16,7 +16,7 @@ pub struct RootMove {
     players: usize,
     pub chosen: Move,
     pub tree: Tree,
-    /// The value that it is rated with.
+    /// The value to report for the move.
     pub value: f64,
     pub proof: Option<Proof>,
     /// For each player, the lowest depth at which the solver has not yet tried to prove their win.
@@ -52,7 +52,8 @@ impl RootMove {
         self.proof.is_some_and(|proof| proof.winner == self.mover)
     }
 
-    /// The shallowest win of a player that the solver may yet hope to prove, given the root's table.
+    /// The shallowest win for a player that the solver still has a chance of proving. `table` is
+    /// the root's.
     pub fn next_claim(&self, table: &Table, winner: usize) -> Option<Proof> {
         let is_last_round = table.pile_size() + table.wheel.num_tiles() <= LAST_TILES;
         let placed = if winner == self.mover { self.discs_placed } else { 0 };
@@ -62,7 +63,8 @@ impl RootMove {
         self.proof.is_none().then_some(Proof { winner, depth })
     }
 
-    /// Each player's chance. The others divide what the mover's value leaves as the tree does.
+    /// Each player's chance of winning. The opponents split what the mover's value leaves, in
+    /// proportion to their values in the tree.
     pub fn chances(&self) -> Vec<f64> {
         if let Some(proof) = self.proof {
             return (0..self.players).map(|player| f64::from(player == proof.winner)).collect();
@@ -76,25 +78,27 @@ impl RootMove {
         (0..self.players).map(chance).collect()
     }
 
-    /// Whether its value is an estimate that all but decides the game.
+    /// Whether its value is unproven but close to deciding the game.
     pub fn is_one_sided(&self) -> bool {
-        self.proof.is_none() && !OPEN_CHANCES.contains(&self.value)
+        self.proof.is_none() && !UNDECIDED.contains(&self.value)
     }
 
-    /// What refutes its tile on another cell most likely does so here too.
-    pub fn doubt(&mut self) {
+    /// Lowers the value after the same tile was refuted on another cell, since the refutation
+    /// probably works here too.
+    pub fn discount(&mut self) {
         if self.proof.is_none() {
-            self.value = (self.value * DOUBTED_SHARE).max(self.floor());
+            self.value = (self.value * REFUTED_FACTOR).max(self.floor());
         }
     }
 
-    /// The least value that it has without a proof, so that a hopeless game is played for discs.
+    /// The lowest value that it can have without a proof. It favors placing discs in a hopeless
+    /// game.
     pub fn floor(&self) -> f64 {
         MARGIN + (1.0 - 2.0 * MARGIN) * DISC_BONUS * f64::from(self.discs_placed)
     }
 
-    /// The mover's chance by the tree. It is never 0 or 1, and among hopeless moves it is highest
-    /// for the one that places the most discs.
+    /// The mover's chance according to the tree. It is never 0 or 1, and among hopeless moves it is
+    /// highest for the one that places the most discs.
     fn estimate(&self) -> f64 {
         let chance = f64::from(self.tree.value()[self.mover]).clamp(0.0, 1.0);
         let chance = chance - chance * (1.0 - chance) * OPTIMISM;
@@ -121,8 +125,8 @@ impl<M: Mask> Candidate<Positions<'_, M>> for RootMove {
         self.estimate()
     }
 
-    fn is_open(&self, rivals: usize) -> bool {
-        self.tree.can_grow(MAX_NODES / rivals)
+    fn is_open(&self, num_alive: usize) -> bool {
+        self.tree.can_grow(MAX_NODES / num_alive)
     }
 
     fn is_decisive(&self) -> bool {
@@ -133,7 +137,7 @@ impl<M: Mask> Candidate<Positions<'_, M>> for RootMove {
         self.tree.grow(positions);
     }
 
-    /// Multiplies the odds, which is to add to the logit.
+    /// Multiplies the odds, which is the same as adding to the logit.
     fn shift(value: f64, from: f64, to: f64) -> f64 {
         let odds = |chance: f64| chance / (1.0 - chance);
         let shifted = odds(value) * odds(to) / odds(from);

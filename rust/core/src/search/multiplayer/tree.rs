@@ -1,7 +1,8 @@
 //! The game tree below one move, grown best first.
 //!
-//! Each player takes the tile that is best for their own chance. A draw is a chance node over
-//! sampled piles. The tree ends at a second draw, so no player acts on tiles that are yet unseen.
+//! Each player takes the tile that maximizes their own chance of winning. A draw is a chance node
+//! over sampled piles. The tree ends at the second draw, so no player acts on tiles that they
+//! cannot have seen.
 
 use super::positions::{Choice, Position, Positions};
 use crate::rules::Move;
@@ -11,15 +12,16 @@ use crate::search::params::tree::*;
 
 #[derive(Clone, Copy)]
 struct Node {
-    /// What leads here. The children of a chance node repeat its choice, each with a pile.
+    /// The choice that leads here. The children of a chance node repeat its choice, each with a
+    /// different pile.
     choice: Choice,
-    /// Whether nothing is left to learn. Cells were pruned, so this is no proof.
+    /// Whether the subtree is fully searched. This is not a proof, because cells were pruned.
     is_exhausted: bool,
-    /// The evaluator's value, and the search's.
+    /// The evaluator's static estimate, and the value backed up by the search.
     estimate: WinProbabilities,
     value: WinProbabilities,
     visits: u32,
-    /// The newest child and the next older sibling. The root is nobody's child, so 0 is none.
+    /// The newest child and the next older sibling. 0 means none, since the root is nobody's child.
     child: u32,
     sibling: u32,
 }
@@ -32,7 +34,8 @@ impl Node {
 
 pub struct Tree {
     nodes: Vec<Node>,
-    /// The move that leads to the root, unless that is the position searched.
+    /// The move that leads to the tree's root, or `None` if the root is the position being
+    /// searched.
     first: Option<Move>,
     tuning: Tuning,
 }
@@ -61,13 +64,14 @@ impl Tree {
         !self.nodes[0].is_exhausted && self.nodes.len() < max_nodes
     }
 
-    /// Expands the leaf that matters most.
+    /// Expands the most promising leaf.
     pub fn grow<M: Mask>(&mut self, positions: &mut Positions<M>) {
         let root = self.root(positions);
         self.visit(positions, 0, &root, false);
     }
 
-    /// The principal variation. If it is to be `whole`, the tree grows as far as the first draw.
+    /// The principal variation. If `whole` is true, the tree is expanded as needed to reach the
+    /// first draw.
     pub fn line<M: Mask>(&mut self, positions: &mut Positions<M>, whole: bool) -> Vec<Move> {
         let (mut position, mut at) = (self.root(positions), 0);
         let mut is_refill = self.first == Some(Move::Refill);
@@ -103,7 +107,10 @@ impl Tree {
             let (child, pile) = self.select_pile(at);
             let next = positions.drawn(position, pile);
             let child = child.unwrap_or_else(|| {
-                self.adopt(at, Node::leaf(self.nodes[at].choice, positions.evaluate(&next), false))
+                self.add_child(
+                    at,
+                    Node::leaf(self.nodes[at].choice, positions.evaluate(&next), false),
+                )
             });
             self.visit(positions, child, &next, true);
             self.back_up_chance(at);
@@ -131,11 +138,11 @@ impl Tree {
         for choice in position.choices() {
             let next = positions.after(position, choice);
             let is_exhausted = next.table.is_over || drew && next.table.awaits_draw;
-            self.adopt(at, Node::leaf(choice, positions.evaluate(&next), is_exhausted));
+            self.add_child(at, Node::leaf(choice, positions.evaluate(&next), is_exhausted));
         }
     }
 
-    fn adopt(&mut self, parent: usize, child: Node) -> usize {
+    fn add_child(&mut self, parent: usize, child: Node) -> usize {
         let index = self.nodes.len();
         let sibling = std::mem::replace(&mut self.nodes[parent].child, index as u32);
         self.nodes.push(Node { sibling, ..child });
@@ -153,17 +160,19 @@ impl Tree {
         best.expect("a turn has a choice")
     }
 
-    /// The child of a turn to visit, unless it is a leaf: one that is good, or little known.
+    /// Selects the child of a decision node to visit, balancing value against exploration. Returns
+    /// `None` for a leaf.
     fn select(&self, at: usize, mover: usize) -> Option<usize> {
         let node = &self.nodes[at];
         let growth = (node.visits as f32).sqrt().sqrt();
-        let doubt = self.tuning.exploration * stake(node.value[mover]) * growth;
-        let bound = |child: &Node| child.value[mover] + doubt / (child.visits as f32).sqrt();
+        let bonus = self.tuning.exploration * sensitivity(node.value[mover]) * growth;
+        let bound = |child: &Node| child.value[mover] + bonus / (child.visits as f32).sqrt();
         let open = self.children(at).filter(|(_, child)| !child.is_exhausted);
         open.max_by(|a, b| bound(a.1).total_cmp(&bound(b.1))).map(|(index, _)| index)
     }
 
-    /// Gives a turn the value of its best children. The very best is often only overestimated.
+    /// Sets a decision node's value to a weighted mean of its best children, because the single
+    /// best one is often overestimated.
     fn back_up_turn(&mut self, at: usize, mover: usize) {
         let best = *self.best_child(at, mover).1;
         let is_won = best.is_exhausted && best.value[mover] == 1.0;
@@ -172,7 +181,7 @@ impl Tree {
             return;
         }
         let (mut sums, mut total) = (WinProbabilities::default(), 0.0);
-        let temperature = self.tuning.backup_temperature * stake(best.value[mover]);
+        let temperature = self.tuning.backup_temperature * sensitivity(best.value[mover]);
         for (_, child) in self.children(at) {
             let gap = (best.value[mover] - child.value[mover]) / temperature;
             let weight = child.visits as f32 * decay(gap);
@@ -180,19 +189,19 @@ impl Tree {
             total += weight;
         }
         let (node, prior) = (&mut self.nodes[at], self.tuning.estimate_weight);
-        let trust = prior / (prior + node.visits as f32);
+        let prior_weight = prior / (prior + node.visits as f32);
         node.value = std::array::from_fn(|player| {
-            (1.0 - trust) * sums[player] / total + trust * node.estimate[player]
+            (1.0 - prior_weight) * sums[player] / total + prior_weight * node.estimate[player]
         });
     }
 
-    /// The child of a chance node to visit, unless it is a new one, and its pile. Piles are added
-    /// as the visits grow.
+    /// Selects the child of a chance node to visit (`None` for a new one) and its pile. More piles
+    /// are added as the visit count grows.
     fn select_pile(&self, at: usize) -> (Option<usize>, usize) {
         let piles = self.children(at).count();
         let numbered = (0..piles).rev().zip(self.children(at));
         let open = numbered.filter(|(_, (_, child))| !child.is_exhausted);
-        let wanted = PILES_PER_ROOT_VISIT * (self.nodes[at].visits as f32).sqrt();
+        let wanted = PILES_PER_SQRT_VISIT * (self.nodes[at].visits as f32).sqrt();
         match open.min_by_key(|(_, (_, child))| child.visits) {
             Some((pile, (child, _))) if piles == MAX_PILES || piles as f32 >= wanted => {
                 (Some(child), pile)
@@ -201,27 +210,28 @@ impl Tree {
         }
     }
 
-    /// Corrects the estimate of a chance node by what its piles have shown. Most of the difference
-    /// between piles is luck, so that part needs many of them to count.
+    /// Corrects a chance node's estimate using its sampled piles. Most of the difference between
+    /// piles is luck, so that part of the correction only counts once there are many of them.
     fn back_up_chance(&mut self, at: usize) {
-        let (estimate, insight_prior) = (self.nodes[at].estimate, self.tuning.insight_prior);
-        let (mut luck, mut insight) = (WinProbabilities::default(), WinProbabilities::default());
+        let (estimate, search_prior) = (self.nodes[at].estimate, self.tuning.search_prior);
+        let (mut luck, mut correction) = (WinProbabilities::default(), WinProbabilities::default());
         let (mut piles, mut exhausted) = (0.0, 0);
         for (_, child) in self.children(at) {
             luck = std::array::from_fn(|p| luck[p] + child.estimate[p] - estimate[p]);
-            insight = std::array::from_fn(|p| insight[p] + child.value[p] - child.estimate[p]);
+            correction =
+                std::array::from_fn(|p| correction[p] + child.value[p] - child.estimate[p]);
             piles += 1.0;
             exhausted += usize::from(child.is_exhausted);
         }
         let value = std::array::from_fn(|p| {
-            let change = luck[p] / (piles + LUCK_PRIOR) + insight[p] / (piles + insight_prior);
+            let change = luck[p] / (piles + LUCK_PRIOR) + correction[p] / (piles + search_prior);
             (estimate[p] + change).clamp(estimate[p] / 8.0, 1.0 - (1.0 - estimate[p]) / 8.0)
         });
         (self.nodes[at].value, self.nodes[at].is_exhausted) = (value, exhausted == MAX_PILES);
     }
 }
 
-/// How far a unit of logit moves a chance. An error moves it most in an even game.
-fn stake(chance: f32) -> f32 {
-    chance * (1.0 - chance) + MIN_STAKE
+/// How much a win probability changes per unit of logit. It is largest in an even game.
+fn sensitivity(chance: f32) -> f32 {
+    chance * (1.0 - chance) + MIN_SENSITIVITY
 }

@@ -1,7 +1,7 @@
 //! A beam search through a solo game, as far as its tiles are known.
 //!
-//! Each step ranks every placement after every line by the policy, evaluates the most promising
-//! ones, and keeps the best of those. The width is whatever the budget allows for the steps left.
+//! Each step ranks all placements after each line with the policy, evaluates the most promising
+//! ones, and keeps the best. The width is whatever the budget allows for the remaining steps.
 
 use super::line::Line;
 use crate::rules::display::Display;
@@ -25,7 +25,7 @@ struct Branch {
 }
 
 impl Branch {
-    /// No two are equal, so that the order never depends on how a sort works.
+    /// A total order, so that the result never depends on the sorting algorithm.
     fn rank(&self) -> impl Ord + use<> {
         (self.score, self.parent, self.tile, self.cell.y, self.cell.x)
     }
@@ -45,14 +45,14 @@ impl<'a, M: Mask> Beam<'a, M> {
         Self { evaluator, deck, start, variations: Variations::default(), workers: 1 }
     }
 
-    /// The line of no moves.
+    /// The empty line.
     pub fn root(&self, table: Table) -> Line {
         let line =
-            Line { score: 0, handicap: 0, first: None, table, variation: None, phase_end: None };
+            Line { score: 0, crowding: 0, first: None, table, variation: None, phase_end: None };
         self.evaluated(line, self.start)
     }
 
-    /// The line of one legal move.
+    /// The line consisting of one legal move.
     pub fn opening(&mut self, root: &Line, chosen: Move) -> Line {
         let Move::Place(tile, cell) = chosen else {
             return self.with_phase_ended(*root, self.start);
@@ -77,7 +77,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         moves
     }
 
-    /// Follows lines to the refill or to the end of the game. Returns those, best first.
+    /// Extends lines to the refill or the end of the game, and returns them best first.
     pub fn search(
         &mut self,
         mut lines: Vec<Line>,
@@ -142,7 +142,7 @@ impl<'a, M: Mask> Beam<'a, M> {
         let mut branches = Vec::with_capacity(placements.len());
         for (tile, cells) in offer.iter().zip(placements.chunks(display.grid.num_free())) {
             let cost = Points::from(tile.cost) * points_per_cost(table);
-            let paid = points_paid(table) + cost + line.handicap;
+            let paid = points_paid(table) + cost + line.crowding;
             branches.extend(cells.iter().map(|&Placement { cell, output, tasks }| {
                 let score = paid + if tasks < discs_left { (rest + output).max(1) } else { 0 };
                 Branch { score, parent: index as u32, tile: tile.id, cell }
@@ -180,7 +180,7 @@ impl<'a, M: Mask> Beam<'a, M> {
     }
 }
 
-/// The width that the budget allows, for the steps that a line is likely to take yet.
+/// The beam width that the budget allows, given how many more steps a line is likely to take.
 fn width_for(line: &Line, min_steps: usize, meter: &Meter) -> usize {
     let steps = line.table.wheel.num_tiles().saturating_sub(SPARE_TILES).max(min_steps);
     (meter.iterations_left() / steps as u64).clamp(1, MAX_WIDTH as u64) as usize
@@ -194,8 +194,8 @@ fn keep_best(branches: &mut Vec<Branch>, count: usize) {
     }
 }
 
-/// Keeps the best lines, in order. Of those that are alike, which are almost always mirror images
-/// or the same tiles in another order, one is enough.
+/// Keeps the best lines, in order. Lines with the same score and wheel are almost always mirror
+/// images or transpositions, so only one is kept.
 fn keep_distinct(lines: &mut Vec<Line>, width: usize) {
     lines.sort_by_cached_key(|line| (line.score, line.table.wheel.moon()));
     lines.dedup_by(|a, b| a.score == b.score && a.table.wheel.filled() == b.table.wheel.filled());
@@ -209,8 +209,8 @@ fn keep_diverse(lines: &mut Vec<Line>, width: usize) {
     for line in lines.iter_mut() {
         let count = &mut counts[usize::from(line.table.wheel.filled())];
         *count = count.saturating_add(1);
-        line.handicap = CROWDING * count.ilog2() as Points;
+        line.crowding = CROWDING * count.ilog2() as Points;
     }
-    lines.sort_by_cached_key(|line| line.score + line.handicap);
+    lines.sort_by_cached_key(|line| line.score + line.crowding);
     lines.truncate(width);
 }

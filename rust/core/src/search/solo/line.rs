@@ -1,4 +1,4 @@
-//! A way to go on in a solo game, which stops short of the refill.
+//! A sequence of moves in a solo game, up to the refill at most.
 
 use crate::rules::{Move, Table};
 use crate::search::eval::{POINT, Points};
@@ -6,16 +6,16 @@ use crate::search::variations::Variation;
 
 #[derive(Clone, Copy)]
 pub struct Line {
-    /// The final score that it is expected to lead to.
+    /// The expected final score.
     pub score: Points,
-    /// What it is held back by in a beam, for the better lines that took the same tiles.
-    pub handicap: Points,
-    /// Its first move, unless it has none.
+    /// A penalty in the beam that grows with the number of better lines that took the same tiles.
+    pub crowding: Points,
+    /// The first move, or `None` for the empty line.
     pub first: Option<Move>,
     pub table: Table,
     /// Its placements.
     pub variation: Variation,
-    /// How many of those come before it ends phase 1 by choice, if it does.
+    /// The number of placements before the line ends phase 1 by choice, if it does.
     pub phase_end: Option<u8>,
 }
 
@@ -24,7 +24,7 @@ impl Line {
         self.table.is_over || self.table.awaits_draw
     }
 
-    /// The value of the line, as a rating gives it.
+    /// The line's value, on the scale of a rating.
     pub fn value(&self) -> f64 {
         -f64::from(self.score) / f64::from(POINT)
     }

@@ -1,5 +1,5 @@
-//! The solo search: a beam through the known tiles, then rollouts of the best ways to end phase 1,
-//! or near the end of the game the solver.
+//! The solo search. A beam search runs through the known tiles, followed by rollouts of the best
+//! ways to end phase 1, or by the solver near the end of the game.
 
 pub mod beam;
 mod line;
@@ -44,7 +44,7 @@ pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<V
 
     let mut rated = Vec::new();
     for opening in &openings {
-        // By the evaluator, a move is as far behind the best as it is behind the favorite.
+        // Assume that a move trails the best line by as much as it trails the evaluator's favorite.
         let estimate = valued[0].1 - (openings[0].value() - opening.value()) - UNSEARCHED_PENALTY;
         let (mut line, value) = match valued.iter().find(|(line, _)| line.first == opening.first) {
             _ if opening.table.is_over => (*opening, opening.value()),
@@ -70,14 +70,16 @@ pub fn rate<M: Mask>(state: &State<M>, request: Request, stop: Stop) -> Option<V
     Some(ratings)
 }
 
-/// The lines that reach the refill or the end of the game from sorted openings, best first.
+/// Extends the sorted openings to the refill or the end of the game, and returns the lines best
+/// first.
 fn plan<M: Mask>(
     beam: &mut Beam<M>,
     openings: &[Line],
     meter: &mut Meter,
     stop: Stop,
 ) -> Option<Vec<Line>> {
-    // A beam soon agrees on its first move, so the others get a narrow one each.
+    // A beam quickly converges on one first move, so each promising opening also gets a narrow beam
+    // of its own.
     let count = (meter.iterations_left() / ITERATIONS_PER_OPENING).min(openings.len() as u64);
     let (each, mut leaves) =
         (meter.percent(OPENINGS_PERCENT).iterations_left() / count.max(1), Vec::new());
@@ -92,7 +94,7 @@ fn plan<M: Mask>(
     Some(leaves)
 }
 
-/// Values the best of the sorted lines anew, with sampled refills, and sorts all again.
+/// Re-evaluates the best of the sorted lines with sampled refills, and sorts all lines again.
 fn compare_phase_ends<M: Mask>(
     beam: &Beam<M>,
     lines: &mut [(Line, f64)],
@@ -107,9 +109,9 @@ fn compare_phase_ends<M: Mask>(
         out.push(PhaseEnd::new(*line, beam.display(line), refills));
     })?;
     meter.spend(ends.len() as u64 * EVALUATED_REFILLS as u64 / EVALUATIONS_PER_ITERATION);
-    let mut tools = vec![refills; beam.workers.min(field)];
+    let mut contexts = vec![refills; beam.workers.min(field)];
     let values =
-        halving::run(&mut ends, (field, refills.iterations), &mut tools, &mut meter, stop)?;
+        halving::run(&mut ends, (field, refills.iterations), &mut contexts, &mut meter, stop)?;
 
     let best = values.iter().copied().fold(f64::MIN, f64::max);
     tried.iter_mut().zip(values).for_each(|((_, value), new)| *value = new);
@@ -118,8 +120,8 @@ fn compare_phase_ends<M: Mask>(
     Some(())
 }
 
-/// Gives the solver the ratings whose lines end the game, each with the score of that, as long as
-/// it may hope to finish them.
+/// Runs the solver on the ratings whose lines end the game, starting from each line's score,
+/// wherever the budget might be enough for a proof.
 fn prove<M: Mask>(
     state: &State<M>,
     rated: &mut [(Rating, Option<Points>)],

@@ -1,4 +1,4 @@
-//! A way to end phase 1 of a solo game, valued by playing on with sampled refills.
+//! Evaluates ways to end phase 1 of a solo game by rollouts with sampled refills.
 
 use super::beam::Beam;
 use super::line::Line;
@@ -13,7 +13,7 @@ use crate::search::limits::{Budget, Meter};
 use crate::search::params::solo::*;
 use crate::support::rng::SplitMix64;
 
-/// What all ends of phase 1 are tried with. They share their piles, so that luck cancels out.
+/// The sampled refills. All ways to end phase 1 share the same piles, so that luck cancels out.
 pub struct Refills<'a, M: Mask> {
     state: &'a State<M>,
     evaluator: &'a Evaluator,
@@ -24,7 +24,7 @@ pub struct Refills<'a, M: Mask> {
 }
 
 impl<'a, M: Mask> Refills<'a, M> {
-    /// The more iterations there are in the `budget`, the better each rollout is played.
+    /// A larger `budget` gives each rollout more iterations.
     pub fn new(state: &'a State<M>, evaluator: &'a Evaluator, seed: u64, budget: u64) -> Self {
         let mut rng = SplitMix64::new(seed);
         let piles = (0..EVALUATED_REFILLS).map(|_| state.sampled_pile(rng.next_u64()));
@@ -32,7 +32,7 @@ impl<'a, M: Mask> Refills<'a, M> {
         Self { state, evaluator, seed: rng.next_u64(), iterations, evaluated_piles }
     }
 
-    /// A beam that starts after a line and its refill, and the root of that.
+    /// A beam that starts after a line and its refill, and that beam's root.
     fn refilled(&self, line: &Line, display: &'a Display<M>, pile: &Pile) -> (Beam<'a, M>, Line) {
         let (beam, mut table) = (Beam::new(self.evaluator, &self.state.deck, display), line.table);
         table.draw(pile.tiles());
@@ -41,14 +41,14 @@ impl<'a, M: Mask> Refills<'a, M> {
     }
 }
 
-/// The evaluator sees much of a refill's luck, and is cheap to average. So it serves as a control
-/// variate, and a rollout has only to tell how far the evaluator is off.
+/// A way to end phase 1. The evaluator captures much of a refill's luck and is cheap to average, so
+/// it serves as a control variate: rollouts only have to estimate its error.
 pub struct PhaseEnd<M: Mask> {
     pub line: Line,
     display: Display<M>,
     /// The evaluator's mean value after the refill.
     estimate: f64,
-    /// By how much all rollouts together beat the evaluator.
+    /// The total by which the rollouts beat the evaluator's estimates.
     surplus: f64,
     rollouts: u32,
 }

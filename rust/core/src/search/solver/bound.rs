@@ -6,7 +6,7 @@ use crate::rules::tasks::Dots;
 use crate::rules::{Cell, Color, Deck, Tile, TileId};
 use crate::support::cpu::accelerated;
 
-/// The bound by colors alone: an older tile gains no support in a color that no new one has.
+/// A bound from colors alone: an older tile can only gain support in the colors of the new tiles.
 pub fn by_colors<M: Mask>(deck: &Deck, display: &Display<M>, tiles: &[TileId]) -> usize {
     accelerated(
         #[inline(always)]
@@ -26,7 +26,7 @@ pub fn by_colors<M: Mask>(deck: &Deck, display: &Display<M>, tiles: &[TileId]) -
     )
 }
 
-/// Each free cell with the bound if the first tile goes there, the highest first.
+/// Each free cell with the bound for putting the first tile there, highest first.
 pub fn by_cells<M: Mask>(
     deck: &Deck,
     display: &Display<M>,
@@ -35,15 +35,15 @@ pub fn by_cells<M: Mask>(
     accelerated(
         #[inline(always)]
         || {
-            let first = Share::new(deck, tiles, 0);
+            let first = Contribution::new(deck, tiles, 0);
             let mut rest =
-                Vec::from_iter((1..tiles.len()).map(|i| (Share::new(deck, tiles, i), 0)));
+                Vec::from_iter((1..tiles.len()).map(|i| (Contribution::new(deck, tiles, i), 0)));
             let mut bounds = Vec::with_capacity(display.grid.num_free());
             for cell in display.grid.free_cells() {
                 let contact = display.contact(cell);
                 bounds.push((first.on(display, &contact), cell));
-                for (share, most) in &mut rest {
-                    *most = share.on(display, &contact).max(*most);
+                for (contribution, most) in &mut rest {
+                    *most = contribution.on(display, &contact).max(*most);
                 }
             }
             let of_rest: usize = rest.iter().map(|(_, most)| most).sum();
@@ -54,19 +54,21 @@ pub fn by_cells<M: Mask>(
     )
 }
 
-/// One new tile's part of a bound. The other new tiles are taken to serve every dot of their colors.
-struct Share<'a> {
+/// One new tile's contribution to a bound, assuming that the other new tiles serve every dot of
+/// their colors.
+struct Contribution<'a> {
     tile: &'a Tile,
-    /// What they do for its own tasks.
+    /// The support that the other new tiles give to this tile's own tasks.
     own: Dots,
-    /// What they do for older tasks. One that misses several colors counts only for the color that
-    /// comes first, so this leaves out the colors before the tile's.
+    /// The support that the other new tiles give to older tasks. A task that needs several colors
+    /// is credited only to the first of them, so this leaves out the colors that come before this
+    /// tile's.
     older: Dots,
-    /// The same without the tile's color.
+    /// Like `older`, but also without this tile's color.
     later: Dots,
 }
 
-impl<'a> Share<'a> {
+impl<'a> Contribution<'a> {
     #[inline(always)]
     fn new(deck: &'a Deck, tiles: &[TileId], index: usize) -> Self {
         let tile = &deck[tiles[index]];
@@ -76,7 +78,7 @@ impl<'a> Share<'a> {
         Self { tile, own, older, later: older.without(Dots::support(tile.color, 4)) }
     }
 
-    /// The most tasks that it can account for on the cell of `contact`.
+    /// The most tasks that this tile can contribute on the cell of `contact`.
     #[inline(always)]
     fn on<M: Mask>(&self, display: &Display<M>, contact: &Contact<M>) -> usize {
         let open = Display::missing_on(self.tile, contact).without(self.own);

@@ -1,5 +1,5 @@
-//! Exact searches of the end of a game. They prune by bounds alone and trust no estimate, so what
-//! they prove is true. They may fail to prove what is true.
+//! Exact endgame solvers. They prune only with sound bounds, never with estimates, so every proof
+//! is correct. They may fail to find a proof that exists.
 
 mod bound;
 pub mod multiplayer;
@@ -16,7 +16,7 @@ pub enum Halt {
     Stopped,
 }
 
-/// Counts the placements that a solver looks at against its budget.
+/// Charges the placements that a solver examines to its budget.
 pub struct Work<'a> {
     meter: Meter,
     stop: Stop<'a>,
@@ -40,6 +40,6 @@ impl<'a> Work<'a> {
         if (self.stop)() {
             return Err(Halt::Stopped);
         }
-        if self.meter.affords(1) { Ok(()) } else { Err(Halt::OutOfBudget) }
+        if self.meter.can_afford(1) { Ok(()) } else { Err(Halt::OutOfBudget) }
     }
 }

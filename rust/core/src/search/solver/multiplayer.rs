@@ -1,9 +1,9 @@
 //! Proves that one player can force the win, whatever the others play and whatever is drawn.
 //!
-//! Displays never touch each other, so a rival's cells matter only through the tasks completed.
-//! The search lets rivals collect tiles, and credits them with the best placement in hindsight.
-//! That can only help them, and leaves them three choices a turn in place of some sixty. Doing
-//! the same for the winner is a quick test of which tiles are worth trying on real cells.
+//! Displays never interact, so an opponent's cells matter only through the tasks they complete. The
+//! solver lets opponents collect tiles, and credits them with the best placement in hindsight. This
+//! can only help them, and cuts their branching factor from about sixty to three. The same
+//! relaxation for the winner is a quick test of which tiles are worth trying on real cells.
 
 use super::placing::{best_placement, can_reach, placements, take_back};
 use super::{Halt, Work};
@@ -18,7 +18,7 @@ use crate::search::parallel::Stop;
 use crate::search::params::solver::*;
 use crate::search::variations::place;
 
-/// That `winner` can force the win, and needs to take no more than `depth` tiles for it.
+/// A claim that `winner` can force a win by taking at most `depth` tiles.
 #[derive(Clone, Copy)]
 pub struct Proof {
     pub winner: usize,
@@ -26,8 +26,8 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// The move that this holds after, and then the win, up to the first draw. The others play for
-    /// discs. It is cut short if the winner's moves take too long to find again.
+    /// The line from the proven move `first` to the win, or to the first draw. The opponents play
+    /// greedily. The line is cut short if the winner's moves take too long to find again.
     pub fn line<M: Mask>(
         mut self,
         state: &State<M>,
@@ -65,31 +65,31 @@ pub fn greedy_move<M: Mask>(state: &State<M>) -> Move {
 
 #[derive(Clone, Copy)]
 struct Node {
-    /// Its discs leave out the tiles in the hands, until the game is over.
+    /// The disc counts ignore unplaced tiles until the game is over.
     table: Table,
     /// For each player, an index into `Memo::hands`.
     hands: [u32; MAX_PLAYERS],
-    /// The tiles that the winner may yet take.
+    /// How many more tiles the winner may take.
     depth: usize,
-    /// Whether the winner too places in hindsight, so that a win proves nothing.
+    /// Whether the winner also places tiles in hindsight, in which case a win proves nothing.
     is_relaxed: bool,
 }
 
 /// A display, and the tiles that its player has taken but not placed.
 #[derive(Clone, Copy)]
 struct Hand {
-    /// The hand before its newest tile, and that tile, unless all are placed.
+    /// The previous hand and the newest tile, or `None` if all tiles are placed.
     unplaced: Option<(u32, TileId)>,
-    /// The most tasks that it can complete lie in this range, both ends included.
+    /// Inclusive bounds on the most tasks that the hand can complete.
     at_least: u16,
     at_most: u16,
 }
 
 const ALL_PLACED: Hand = Hand { unplaced: None, at_least: 0, at_most: u16::MAX };
 
-/// What solvers have found out about the hands that follow from one position.
+/// Cached results for the hands that follow from one position.
 pub struct Memo {
-    /// Each player's display as it is, and then the others.
+    /// Each player's current display, followed by the hands reached during the search.
     hands: Vec<Hand>,
     /// The hand after one more tile, which is placed if it has a cell.
     successors: FastMap<(u32, TileId, Option<Cell>), u32>,
@@ -143,7 +143,7 @@ impl<'a, M: Mask> Solver<'a, M> {
         }
     }
 
-    /// The first move of the quickest win of the mover. The proof becomes the one after that move.
+    /// The first move of the mover's quickest win. Updates `proof` to the position after that move.
     fn quickest_win(&mut self, proof: &mut Proof) -> Result<Option<Move>, Halt> {
         self.winner = proof.winner;
         for depth in 1..=proof.depth {
@@ -187,7 +187,7 @@ impl<'a, M: Mask> Solver<'a, M> {
         Ok(true)
     }
 
-    /// A move that wins for the mover. In a relaxed node, its cell means nothing.
+    /// A winning move for the mover. In a relaxed node, its cell is meaningless.
     fn winning_move(&mut self, node: Node) -> Result<Option<Move>, Halt> {
         let deeper = Node { depth: node.depth - 1, ..node };
         for tile in node.table.wheel.offer() {
@@ -220,7 +220,8 @@ impl<'a, M: Mask> Solver<'a, M> {
         wins
     }
 
-    /// Whether the rival could finish with their hand is dear to tell, so that is asked last.
+    /// Checking whether the opponent can finish with a hand of several tiles is expensive, so it is
+    /// done last.
     fn wins_after_rivals_tile(&mut self, mut node: Node, id: TileId) -> Result<bool, Halt> {
         let mover = node.table.current_player();
         let hand = self.successor(node.hands[mover], id, None)?;
@@ -238,7 +239,7 @@ impl<'a, M: Mask> Solver<'a, M> {
         self.wins(node)
     }
 
-    /// Tries every draw if there are few. Otherwise it sees only a win with the very next tile.
+    /// Tries every draw if there are few. Otherwise it only finds wins with the very next tile.
     fn wins_after_any_draw(&mut self, node: Node) -> Result<bool, Halt> {
         let (pile, draws) = (node.table.pile_size(), node.table.num_draws());
         let top = self.unseen.len() - pile;
@@ -267,7 +268,8 @@ impl<'a, M: Mask> Solver<'a, M> {
         Ok(true)
     }
 
-    /// Puts each choice of tiles on the places of the pile from `next` to `end`, and draws them.
+    /// Tries every ordered choice of tiles for the pile positions from `next` to `end`, and draws
+    /// them.
     fn wins_in_any_order(&mut self, mut node: Node, next: usize, end: usize) -> Result<bool, Halt> {
         if next == end {
             node.table.draw(&self.unseen);
@@ -284,7 +286,7 @@ impl<'a, M: Mask> Solver<'a, M> {
         Ok(true)
     }
 
-    /// The node after the winner takes a tile, to place it in hindsight.
+    /// The node after the winner takes a tile, which is to be placed in hindsight.
     fn collect(&mut self, mut node: Node, id: TileId) -> Result<Node, Halt> {
         let completed = match self.finishes_with(node, id)? {
             true => node.table.discs_of(self.winner).into(),

@@ -40,7 +40,7 @@ pub fn can_reach<M: Mask>(
     Ok(false)
 }
 
-/// Does `work` while a tile lies on a cell.
+/// Runs `work` with a tile temporarily placed on a cell.
 #[inline(always)]
 pub fn with_tile<M: Mask, R>(
     deck: &Deck,
@@ -54,7 +54,7 @@ pub fn with_tile<M: Mask, R>(
     result
 }
 
-/// [`Display::remove_last`], with the processor's extensions.
+/// [`Display::remove_last`], compiled with the CPU's extensions.
 pub fn take_back<M: Mask>(deck: &Deck, display: &mut Display<M>) {
     accelerated(
         #[inline(always)]
@@ -62,7 +62,7 @@ pub fn take_back<M: Mask>(deck: &Deck, display: &mut Display<M>) {
     );
 }
 
-/// Each free cell with the tasks that a tile would complete there, the most first.
+/// Each free cell with the number of tasks that a tile would complete there, most first.
 pub fn placements<M: Mask>(display: &Display<M>, tile: &Tile) -> Vec<(usize, Cell)> {
     let mut placements = Vec::with_capacity(display.grid.num_free());
     for_each_placement(display, tile, |tasks, cell| placements.push((tasks, cell)));

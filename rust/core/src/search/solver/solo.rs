@@ -9,14 +9,14 @@ use crate::rules::{Deck, Move, Table};
 use crate::search::eval::{POINT, Points, points_paid, points_per_cost};
 use crate::search::params::solver::PLACING_COST;
 
-/// Moves that end the game, and its score.
+/// A line that ends the game, and its score.
 pub struct Solution {
     pub score: Points,
     pub line: Vec<Move>,
 }
 
-/// Improves a solution until no other with its first move is better, and tells whether that is
-/// proven. It is not if a refill could lead to a lower score.
+/// Improves a solution until it is the best one with its first move. Returns whether that is
+/// proven, which it is not if a refill could lead to a lower score.
 pub fn solve<M: Mask>(
     state: &State<M>,
     best: &mut Solution,
@@ -33,7 +33,7 @@ struct Solver<'a> {
     deck: &'a Deck,
     best: &'a mut Solution,
     line: Vec<Move>,
-    /// The least that any line has paid on reaching the refill.
+    /// The lowest score that any line has accumulated on reaching the refill.
     before_refill: Points,
 }
 
@@ -96,7 +96,7 @@ impl Solver<'_> {
         bound < self.best.score
     }
 
-    /// What is paid once a tile of this cost is taken.
+    /// The score accumulated after taking a tile of this cost.
     fn lower_bound(&self, table: &Table, cost: u8) -> Points {
         points_paid(table) + Points::from(cost) * points_per_cost(table)
     }

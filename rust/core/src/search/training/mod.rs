@@ -15,7 +15,7 @@ use crate::rules::state::State;
 use crate::rules::width::FullState;
 use crate::rules::{Cell, Game, TileId};
 
-/// Runs `work` with the processor's vector instructions. It must be `#[inline(always)]`.
+/// Runs `work` with the CPU's vector instructions. The closure must be `#[inline(always)]`.
 #[inline(always)]
 pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     crate::support::cpu::accelerated(work)

@@ -1,4 +1,4 @@
-//! A game of two to four players as self-play sees it.
+//! A multiplayer game as seen by self-play.
 
 use std::cmp::Reverse;
 
@@ -15,7 +15,7 @@ use crate::search::params::{plans, tree};
 use crate::search::variations::placed;
 use crate::support::cpu::vectorized;
 
-/// A position, which may await its draw.
+/// A position, which may have a draw pending.
 pub struct MultiplayerPosition<'a> {
     evaluator: &'a Evaluator,
     state: State<Narrow>,
@@ -40,7 +40,8 @@ impl<'a> MultiplayerPosition<'a> {
         &self.state.table
     }
 
-    /// The mover's best cells for a tile by the policy. One that places the last disc comes first.
+    /// The mover's best cells for a tile according to the policy. A cell that places the last disc
+    /// comes first.
     pub fn best_cells(&self, tile: TileId, count: usize) -> Vec<Cell> {
         let State { deck, table, .. } = &self.state;
         let discs_left = usize::from(table.discs_left(table.current_player()));
@@ -81,7 +82,8 @@ impl<'a> MultiplayerPosition<'a> {
         self.evaluator.win_probabilities((&self.state.deck, table, self.unseen), embeddings)
     }
 
-    /// The best move and the value by a tree of so many expansions. `seed` picks its piles.
+    /// The best move and its value after this many tree expansions. `seed` determines the sampled
+    /// piles.
     pub fn search(&self, expansions: usize, seed: u64) -> (Move, WinProbabilities) {
         let settings = Settings { widths: plans::SELF_PLAY, max_bytes: usize::MAX, seed };
         let positions = &mut Positions::new(&self.state, self.evaluator, settings);
@@ -94,7 +96,7 @@ impl<'a> MultiplayerPosition<'a> {
         (tree.line(positions, false)[0], tree.value())
     }
 
-    /// The value after the awaited draw, from a pile shuffled by `seed`.
+    /// The value after the pending draw, from a pile shuffled by `seed`.
     pub fn value_after_draw(&self, seed: u64) -> WinProbabilities {
         let (State { deck, table, .. }, pile) = (&self.state, self.state.sampled_pile(seed));
         let mut table = *table;
@@ -104,7 +106,8 @@ impl<'a> MultiplayerPosition<'a> {
         self.evaluator.win_probabilities((deck, &table, unseen), embeddings)
     }
 
-    /// Does `work` while the mover's call for a refill awaits its draw, and takes that back.
+    /// Runs `work` on the position after the mover calls for a refill but before the draw, and then
+    /// restores the position.
     pub fn with_refill_called<R>(&mut self, work: impl FnOnce(&Self) -> R) -> R {
         let table = self.state.table;
         self.state.table.call_for_refill();
@@ -113,7 +116,7 @@ impl<'a> MultiplayerPosition<'a> {
         result
     }
 
-    /// Plays the player's half of a legal move.
+    /// Plays a legal move, without the draw that may follow.
     pub fn make_move(&mut self, chosen: Move) {
         let mover = self.state.table.current_player();
         self.state.make_move(chosen);
@@ -121,12 +124,12 @@ impl<'a> MultiplayerPosition<'a> {
         self.displays[mover] = display_features(&self.state, mover);
     }
 
-    /// Whether a draw is still to be made.
+    /// Whether a draw is pending.
     pub fn awaits_draw(&self) -> bool {
         self.state.table.awaits_draw
     }
 
-    /// Makes the draw, and tells whether one was awaited.
+    /// Makes the pending draw, if any, and returns whether there was one.
     pub fn draw(&mut self) -> bool {
         let was_awaited = self.state.table.awaits_draw;
         if was_awaited {

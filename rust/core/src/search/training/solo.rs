@@ -1,4 +1,4 @@
-//! A solo game as self-play sees it. All amounts are in points of score.
+//! A solo game as seen by self-play. All amounts are in points.
 
 use super::{policy_features, state_of};
 use crate::rules::mask::Narrow;
@@ -9,7 +9,7 @@ use crate::search::limits::{Budget, Meter};
 use crate::search::solo::beam::Beam;
 use crate::support::cpu::vectorized;
 
-/// A position, which may await its draw.
+/// A position, which may have a draw pending.
 #[derive(Clone)]
 pub struct SoloPosition<'a> {
     evaluator: &'a Evaluator,
@@ -36,14 +36,15 @@ impl<'a> SoloPosition<'a> {
         self.state.legal_moves()
     }
 
-    /// The position after the player's half of some legal moves.
+    /// The position after some legal moves, without the draw that may follow.
     pub fn after(&self, moves: &[Move]) -> Self {
         let mut next = self.clone();
         moves.iter().for_each(|&chosen| next.state.make_move(chosen));
         next
     }
 
-    /// The position after the awaited draw, from a pile shuffled by `seed`, if one is awaited.
+    /// The position after the pending draw, from a pile shuffled by `seed`. Returns `None` if no
+    /// draw is pending.
     pub fn refilled(&self, seed: u64) -> Option<Self> {
         self.state.table.awaits_draw.then(|| {
             let mut next = self.clone();
@@ -59,7 +60,7 @@ impl<'a> SoloPosition<'a> {
         in_points(self.evaluator.expected_score(deck, table, self.state.display()))
     }
 
-    /// The part of the final score that is fixed already.
+    /// The part of the final score that is already fixed.
     pub fn paid(&self) -> f32 {
         in_points(eval::points_paid(&self.state.table))
     }
@@ -79,7 +80,7 @@ impl<'a> SoloPosition<'a> {
         (in_points(lines[0].score), lines.iter().take(count).map(|line| beam.moves(line)).collect())
     }
 
-    /// The value network's estimate after the awaited draw, from a pile shuffled by `seed`.
+    /// The value network's estimate after the pending draw, from a pile shuffled by `seed`.
     pub fn expected_score_after_draw(&self, seed: u64) -> f32 {
         let mut table = self.state.table;
         table.draw(self.state.sampled_pile(seed).tiles());

@@ -1,7 +1,7 @@
-//! The value features of a display by itself, for any number of players.
+//! The value network's features of a single display, for any number of players.
 //!
-//! The search spends most of its time here, and a mispredicted branch costs as much as the work on
-//! a cell. So the loops are flat, and lists grow without a branch.
+//! The search spends most of its time here, and a mispredicted branch is expensive, so the loops
+//! are flat and lists are built without branches.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u16x32, u64x2};
@@ -18,15 +18,15 @@ families! { 0;
     /// A free cell: its longest support, all its other support, its neighbors beyond the first, its
     /// colors beyond the first.
     CELL[4, 5, 2, 2];
-    /// A free cell and a color that is missed there: tasks completed, dots served, support in
-    /// that color, other support, tasks brought to their last dot.
+    /// A free cell and a color that is needed there: tasks completed, dots served, support in that
+    /// color, other support, tasks left with one missing dot.
     DEMAND[2, 4, 2, 3, 2];
-    /// A free cell where colors compete: their number less two, the most tasks that one would
-    /// complete, the tasks of the others.
+    /// A free cell where colors compete: their number minus two, the most tasks that one color
+    /// would complete, the tasks of the other colors.
     CONFLICT[2, 2, 3];
     /// A color: the most tasks and dots that one tile would gain, its longest support.
     COLOR[3, 5, 4];
-    /// A color: the tasks within reach that miss it, those that miss nothing else, the most tasks
+    /// A color: the tasks within reach that need it, those that need nothing else, the most tasks
     /// that one tile would gain.
     WANTED[6, 3, 2];
     /// A color: the cells that touch it, those where it would serve a dot, those where it would
@@ -39,7 +39,7 @@ families! { 0;
     TASK[4, 4, 3, 3];
     /// A task within reach: missing dots, missing colors, the longest chain that could join in.
     REACH[4, 4, 3];
-    /// The tasks within reach that miss one dot, two, and more.
+    /// The tasks within reach that are missing one dot, two dots, and more.
     BACKLOG[6, 6, 5];
 }
 

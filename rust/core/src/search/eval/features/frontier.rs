@@ -1,4 +1,4 @@
-//! A summary of the free cells of a display, from which the fit of any tile follows.
+//! A summary of a display's free cells, from which the fit of any tile can be computed.
 
 use fearless_simd::prelude::*;
 
@@ -6,7 +6,7 @@ use crate::kernel::{LANES, Lanes, OwnTasks, max_of_pairs, times};
 use crate::rules::Tile;
 use crate::rules::tasks::Gain;
 
-/// The networks see only this many blocks of free cells and this many tasks of a huge display.
+/// For a huge display, the networks see only this many blocks of free cells and this many tasks.
 pub const BLOCKS: usize = 2;
 pub const MAX_TASKS: usize = LANES;
 
@@ -33,7 +33,7 @@ impl Fit {
         usize::from(self.0 >> 4 & 3)
     }
 
-    /// The dots that those miss.
+    /// The missing dots of its open tasks.
     #[inline(always)]
     pub fn open_dots(self) -> usize {
         usize::from(self.0 & 15)
@@ -59,14 +59,15 @@ pub struct Cells {
 pub struct Frontier {
     pub blocks: [Cells; BLOCKS],
     pub num_blocks: usize,
-    /// For each color, the dots that each task within reach misses. Only `num_open` lanes count.
+    /// For each color, the missing dots of each task within reach. Only the first `num_open` lanes
+    /// are valid.
     pub open: ByCell,
     pub num_open: usize,
     /// For each color, the longest support on any free cell.
     pub support: [usize; 4],
     /// For each color, the most that a tile on any free cell would do for older tiles.
     pub demand: [Gain; 4],
-    /// For each color, the tasks within reach that miss it.
+    /// For each color, the tasks within reach that need it.
     pub wanted: [usize; 4],
 }
 

@@ -1,4 +1,4 @@
-//! The inputs of the networks. None tells one color from another, or names a tile.
+//! The inputs of the networks. They treat all colors alike, and never identify a tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -6,13 +6,13 @@ use fearless_simd::u16x32;
 use super::network::{ABSENT, Features};
 use crate::kernel::{Lanes, times};
 
-/// Numbers families of features from `$start` on, and defines their `END` and their `NAMES`.
+/// Assigns indexes to families of features, beginning at `$start`, and defines `END` and `NAMES`.
 macro_rules! families {
     ($start:expr; $($(#[$doc:meta])* $name:ident[$($limit:literal),+];)+) => {
         families!(@from $start; $($(#[$doc])* $name[$($limit),+];)+);
         /// The limits of each family.
         pub const LIMITS: &[&[usize]] = &[$(&[$($limit),+]),+];
-        /// The families with their limits, as a file of weights lists them.
+        /// The families and their limits, as listed in the header of a weights file.
         pub const NAMES: &str = concat!($(stringify!($name), $(":", $limit,)+ " ",)+ "\n");
     };
     (@from $start:expr; $(#[$doc:meta])* $name:ident[$($limit:literal),+]; $($rest:tt)*) => {
@@ -22,7 +22,7 @@ macro_rules! families {
         families!(@from $name.end(); $($rest)*);
     };
     (@from $start:expr;) => {
-        /// The first feature after these.
+        /// One past the index of the last feature.
         pub const END: usize = $start;
     };
 }
@@ -39,7 +39,7 @@ mod tests;
 /// A block of features, one for each combination of `N` small counts.
 struct Family<const N: usize> {
     start: usize,
-    /// The highest value that each count tells apart.
+    /// The cap on each count.
     limits: [usize; N],
 }
 

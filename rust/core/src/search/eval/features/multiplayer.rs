@@ -1,5 +1,5 @@
-//! The value features of one player's place at a table of two to four: the time track, the
-//! discs, and what each tile on the wheel would do for them and for their rivals.
+//! The value network's features for one player in a multiplayer game: the time track, the discs,
+//! and what each tile on the wheel would do for the player and for their opponents.
 
 use fearless_simd::prelude::*;
 
@@ -12,11 +12,13 @@ use crate::rules::wheel::SLOTS;
 use crate::rules::{Deck, Table, Tile};
 use crate::search::eval::network::Features;
 
-// A *turn* is the number of players who move first. A *lead* is over the best of the rivals.
+// *Turn* is the number of players who move before this one. A *lead* is relative to the best
+// opponent.
 families! { display::END;
-    /// Discs left, those of the best rival.
+    /// Discs left, the best opponent's discs left.
     DISCS[21, 21];
-    /// Players less two, turn, time behind the mover or, for the mover, time before the next.
+    /// Players minus two, turn, time behind the mover (for the mover, time ahead of the next
+    /// player).
     TURN[2, 3, 8];
     /// Stage, lead in time.
     TIME[6, 16];
@@ -24,33 +26,34 @@ families! { display::END;
     LEAD[16, 12];
     /// Rounds left before the tiles run out, lead in discs.
     ROUNDS[11, 12];
-    /// Turn, whether a draw is awaited, whether the pile is empty, tiles on the wheel, players
-    /// less two.
+    /// Turn, whether a draw is pending, whether the pile is empty, tiles on the wheel, players
+    /// minus two.
     WHEEL[2, 1, 1, 11, 2];
-    /// Tiles on the wheel or 0 if a draw is awaited, lead in time, turn.
+    /// Tiles on the wheel (0 if a draw is pending), lead in time, turn.
     PACE[11, 12, 1];
-    /// A color: turn, its tiles on the wheel, the most tasks that one would gain, tasks that miss it.
+    /// A color: turn, its tiles on the wheel, the most tasks that one would gain, tasks that need
+    /// it.
     SUPPLY[1, 3, 2, 4];
-    /// A color: its tiles on the wheel, the tiles there that ask for it, tasks that miss it, its
+    /// A color: its tiles on the wheel, the tiles there that need it, tasks that need it, its
     /// support.
     MARKET[4, 4, 4, 3];
-    /// A color: its share of the pile, the most tasks that one tile would gain, tasks that miss it.
+    /// A color: its share of the pile, the most tasks that one tile would gain, tasks that need it.
     PILE[4, 2, 4];
     /// A task within reach: missing dots, the fewest tiles that the wheel has to spare, whether
     /// there are more than two players.
     SLACK[4, 3, 1];
-    /// A tile on the wheel: turn, its place from the moon, cost less one, tasks completed.
+    /// A tile on the wheel: turn, its position from the moon, cost minus one, tasks completed.
     READY[2, 5, 6, 4];
     /// A tile on the wheel: whether it is beyond the offer, dots served, its open tasks and dots.
     SERVING[1, 6, 3, 8];
-    /// A tile on the wheel: cost less one, its tasks that stay open but that the other tiles in
-    /// sight could complete, tasks that miss its color, the support in its color.
+    /// A tile on the wheel: cost minus one, its open tasks that the other visible tiles could
+    /// complete, tasks that need its color, the support in its color.
     PROMISE[6, 3, 4, 3];
-    /// A tile on the wheel: turn, its place, tasks completed, the most that a rival would complete,
-    /// whether there are more than two players.
+    /// A tile on the wheel: turn, its position, tasks completed, the most that an opponent would
+    /// complete, whether there are more than two players.
     CONTEST[1, 5, 3, 3, 1];
-    /// A tile on the wheel, near the end: turn, its place, discs left after it, the fewest that
-    /// it would leave to a rival.
+    /// A tile on the wheel, near the end: turn, its position, discs left after taking it, the
+    /// fewest discs that an opponent would have left after taking it.
     FINISH[2, 5, 3, 3];
     /// A tile on offer: turn, time that the mover could still spend after it, the mover's tasks.
     TEMPO[1, 8, 3];
@@ -60,7 +63,7 @@ families! { display::END;
 pub const BUCKETS: usize = 3 * STAGES;
 const STAGES: usize = 7;
 
-/// What the features of all players share.
+/// The inputs shared by all players' features.
 pub struct Situation<'a> {
     table: Table,
     /// The tiles on the wheel, nearest to the moon first, and how each fits each player.
@@ -75,7 +78,8 @@ pub struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    /// `unseen` counts the pile by color, and `fit` tells how a tile fits a player's display.
+    /// `unseen` counts the pile by color, and `fit` returns how well a tile fits a player's
+    /// display.
     #[inline(always)]
     pub fn new(
         deck: &'a Deck,
@@ -176,7 +180,7 @@ impl<'a> Situation<'a> {
         let (turn, players) = (table.track.players_ahead(player), table.num_players() - 2);
         let in_sight = self.supply.in_sight(frontier);
         for (index, (tile, fits)) in self.tiles[..table.wheel.num_tiles()].iter().enumerate() {
-            // A refill puts new tiles in between, so the place of an old one is not known.
+            // A refill puts new tiles in between, so the position of an old tile is unknown.
             let place = if table.awaits_draw { 5 } else { index.min(3) + index / 6 };
             let (fit, cost, color) = (fits[player], usize::from(tile.cost), tile.color as usize);
             let left = |p: usize| usize::from(table.discs_left[p]).saturating_sub(fits[p].tasks());
@@ -216,7 +220,7 @@ fn least_of_rivals(table: &Table, player: usize, amount: impl Fn(usize) -> usize
     least
 }
 
-/// Each color's share of the pile, in twentieths above three of them.
+/// Each color's share of the pile in steps of 5%, counted from 15%.
 #[inline(always)]
 fn pile_shares(table: &Table, unseen: [u8; 4]) -> [usize; 4] {
     let pile = table.pile_size().max(1) as u32;

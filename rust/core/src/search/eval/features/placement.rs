@@ -1,4 +1,4 @@
-//! The policy features of a placement, which rank it without the work of placing the tile.
+//! The policy network's features for a placement. They are computed without placing the tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -15,7 +15,7 @@ use crate::support::cpu::vectorized;
 families! { 0;
     /// In solo: stage, tiles on the wheel.
     WHEEL[2, 11];
-    /// The tile: stage in solo, cost less one, tasks.
+    /// The tile: stage in solo, cost minus one, tasks.
     TILE[2, 6, 3];
     /// Discs left, tasks completed.
     GAIN[21, 4];
@@ -36,8 +36,8 @@ families! { 0;
     CHAIN[2, 4, 2, 1];
 }
 
-/// Adds the features that are the same on every cell. Only a solo game shows its table, so that
-/// with more players the ranking holds for any wheel.
+/// Adds the features that are the same on every cell. The table is only used in solo, so a
+/// multiplayer ranking is valid for any wheel.
 #[inline(always)]
 pub fn extract_tile(tile: &Tile, table: &Table, out: &mut impl Features) {
     let mut stage = 0;
@@ -48,7 +48,7 @@ pub fn extract_tile(tile: &Tile, table: &Table, out: &mut impl Features) {
     out.add(TILE.of([stage, usize::from(tile.cost) - 1, tile.dots.num_tasks()]));
 }
 
-/// What the placements of all tiles on one block of cells share.
+/// The values shared by the placements of all tiles on one block of cells.
 pub struct Placements<'a, S: Simd, M: Mask> {
     block: &'a Block<'a, S, M>,
     opened: Lanes<S>,
@@ -69,11 +69,11 @@ struct Edge {
     chain: u16,
     lane: u8,
     color: u8,
-    /// A bit for each color that the neighbor misses and does not touch.
+    /// A bit for each color that the neighbor needs and does not touch.
     apart: u8,
 }
 
-/// The features that every placement of a tile has, some of which may be absent, by cell.
+/// For each cell, the features that every placement of a tile has. Some may be `ABSENT`.
 pub type Common<S> = [u16x32<S>; 6];
 
 impl<'a, S: Simd, M: Mask> Placements<'a, S, M> {
@@ -120,8 +120,8 @@ impl<'a, S: Simd, M: Mask> Placements<'a, S, M> {
 
     /// Finds the features of `tile` on each cell, apart from those of [`extract_tile`].
     ///
-    /// Returns those that all cells have, and the tasks that the tile completes. `add` is called
-    /// with a lane and a feature for each of the others.
+    /// Returns the features common to all cells, and the tasks that the tile completes. For every
+    /// other feature, `add` is called with its lane and index.
     #[inline(always)]
     pub fn extract(
         &self,

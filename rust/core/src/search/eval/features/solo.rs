@@ -1,4 +1,4 @@
-//! The value features of a solo game: its display, and what the wheel has for it.
+//! The value network's features for a solo game: the display, and what the wheel offers it.
 
 use fearless_simd::prelude::*;
 
@@ -21,26 +21,27 @@ families! { display::END;
     PACE[2, 21, 11];
     /// A color: stage, its tiles on the wheel, the most tasks that one would gain, its support.
     SUPPLY[2, 3, 2, 3];
-    /// A color: stage, its tiles on the wheel, the tiles there that ask for it, tasks that miss it,
+    /// A color: stage, its tiles on the wheel, the tiles there that need it, tasks that need it,
     /// its support.
     MARKET[2, 3, 4, 3, 3];
     /// A task within reach: stage, missing dots, the fewest tiles that the wheel has to spare.
     SLACK[2, 4, 3];
-    /// A tile on the wheel: stage, cost less one, tasks completed, the support in its color.
+    /// A tile on the wheel: stage, cost minus one, tasks completed, the support in its color.
     READY[2, 6, 4, 2];
-    /// A tile on the wheel: its place from the moon, whether it is dear, tasks completed.
+    /// A tile on the wheel: its position from the moon, whether it costs 4 or more, tasks
+    /// completed.
     PLACE[6, 1, 3];
     /// A tile on the wheel: stage, dots served, its open tasks and dots.
     SERVING[2, 6, 3, 8];
-    /// A tile on the wheel: stage, cost less one, its tasks that the other tiles in sight could
-    /// complete, tasks that miss its color.
+    /// A tile on the wheel: stage, cost minus one, its tasks that the other visible tiles could
+    /// complete, tasks that need its color.
     PROMISE[2, 6, 3, 3];
 }
 
 /// The output layers: one for each stage.
 pub const BUCKETS: usize = 3;
 
-/// 0 in phase 1, 1 while its refill is awaited, and 2 in phase 2.
+/// 0 in phase 1, 1 while the refill is pending, and 2 in phase 2.
 #[inline(always)]
 pub fn stage(table: &Table) -> usize {
     if table.awaits_draw { 1 } else { 2 * usize::from(table.note().is_some()) }

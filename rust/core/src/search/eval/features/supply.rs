@@ -1,4 +1,4 @@
-//! The colors that a wheel has, and asks for.
+//! The colors of the tiles on the wheel, and the colors that their tasks need.
 
 use fearless_simd::prelude::*;
 
@@ -26,8 +26,8 @@ impl Supply {
         Self { tiles, asking }
     }
 
-    /// For each task within reach: the dots that it misses, and its slack. The slack is 0 if the
-    /// wheel lacks a tile for one of those dots, 1 if it has just enough, and so on up to 3.
+    /// For each task within reach: its missing dots, and its slack. The slack is 0 if the wheel
+    /// lacks a tile for one of those dots, 1 if it has just enough, and so on up to 3.
     #[inline(always)]
     pub fn slack<S: Simd>(&self, simd: S, frontier: &Frontier) -> (Lanes<S>, Lanes<S>) {
         let (mut dots, mut slack) = (Lanes::splat(simd, 0), Lanes::splat(simd, 3));
@@ -38,8 +38,8 @@ impl Supply {
         (dots, slack)
     }
 
-    /// For a tile of each color, the support that the other tiles would add up to with the
-    /// longest chains of a display.
+    /// For a tile of each color, the support that it could get from the other tiles on the wheel
+    /// plus the display's longest chains.
     #[inline(always)]
     pub fn in_sight(&self, frontier: &Frontier) -> [Dots; 4] {
         let mut supports = [Dots::default(); 4];

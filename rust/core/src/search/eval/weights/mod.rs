@@ -1,8 +1,8 @@
-//! The files of weights, which `rust/fit` writes. One that does not fit this code fails the build.
+//! The weights files, which `rust/fit` writes. The build fails if one does not match this code.
 //!
-//! A file starts with lines of text that name the families of features. Then come 64-bit numbers:
-//! the features, units and buckets of each network, the fingerprint of the training, and a hash of
-//! the rest. The rest is the weights, 16 bits each. All numbers are little-endian.
+//! A file starts with lines of text that name the feature families. Then come 64-bit numbers: the
+//! features, units and buckets of each network, the training fingerprint, and a hash of the
+//! weights. The weights follow, 16 bits each. All numbers are little-endian.
 
 use super::features::{display, multiplayer, placement, solo};
 use super::network::Shape;
@@ -15,7 +15,8 @@ pub const POLICY_UNITS: usize = 16;
 const SOLO: &[u8] = include_bytes!("solo.bin");
 const MULTIPLAYER: &[u8] = include_bytes!("multiplayer.bin");
 
-// Training has to compile before it can make files for new features.
+// After a change to the features, the trainer must be able to compile before it can write new
+// files.
 #[allow(long_running_const_eval)]
 const _: () = if option_env!("NOVA_LUNA_REFIT").is_none() {
     assert!(Mode::Solo.accepts(SOLO), "solo.bin is damaged or stale: see docs/search-internals.md");
@@ -30,13 +31,13 @@ const _: () = if option_env!("NOVA_LUNA_REFIT").is_none() {
 pub enum Mode {
     /// One player.
     Solo,
-    /// Two to four.
+    /// Two to four players.
     Multiplayer,
 }
 
-/// What a file holds after its description of the networks.
+/// The contents of a weights file after the description of the networks.
 pub struct Contents<'a> {
-    /// Stands for the code and the settings that trained the weights.
+    /// A hash of the code and settings that trained the weights.
     pub fingerprint: u64,
     hash: u64,
     bytes: &'a [u8],
@@ -75,13 +76,13 @@ impl Mode {
         [a.features, a.units, a.buckets, b.features, b.units, b.buckets]
     }
 
-    /// The file that the crate comes with.
+    /// The built-in weights file.
     pub fn built_in(self) -> Contents<'static> {
         let file = if self == Self::Solo { SOLO } else { MULTIPLAYER };
         self.parse(file).expect("weights for these features")
     }
 
-    /// The file for these weights.
+    /// Serializes weights as a file.
     pub fn write(self, fingerprint: u64, weights: &[i16]) -> Vec<u8> {
         let bytes: Vec<u8> = weights.iter().flat_map(|weight| weight.to_le_bytes()).collect();
         let sizes = self.sizes().map(|size| size as u64).into_iter();
@@ -89,7 +90,7 @@ impl Mode {
         self.names().concat().bytes().chain(numbers).chain(bytes).collect()
     }
 
-    /// Whether a file is whole, and made for these features and shapes.
+    /// Whether a file is intact and matches these features and shapes.
     pub const fn accepts(self, file: &[u8]) -> bool {
         let Some(contents) = self.parse(file) else { return false };
         let [value, policy] = self.shapes();
@@ -123,7 +124,7 @@ impl Mode {
     }
 }
 
-/// A hash of whole 8-byte words, after FNV-1a. It is simple enough to run while compiling.
+/// A hash of whole 8-byte words, modeled on FNV-1a. It is simple enough to run at compile time.
 pub const fn hash(bytes: &[u8]) -> u64 {
     let (mut words, mut hash) = (bytes.as_chunks().0, 0xCBF2_9CE4_8422_2325);
     while let [word, rest @ ..] = words {
