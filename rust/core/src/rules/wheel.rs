@@ -1,5 +1,6 @@
 //! The twelve slots, the moon and the offer.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
@@ -10,7 +11,7 @@ pub(crate) const SLOTS: usize = 12;
 const OFFER: usize = 3;
 
 /// The tiles on the moon wheel.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Wheel {
     /// An empty slot keeps its last tile, which `filled` hides.
     slots: [TileId; SLOTS],
@@ -146,6 +147,13 @@ impl Wheel {
             self.filled |= 1 << slot;
         }
         drawn
+    }
+}
+
+/// Leaves out what empty slots last held, which after an undo are the top tiles of the pile.
+impl fmt::Debug for Wheel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wheel").field("slots", &self.slots()).field("moon", &self.moon).finish()
     }
 }
 
