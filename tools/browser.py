@@ -15,8 +15,10 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
-#: Sizes of the viewport. ZOOMED is 1280 by 720 at 400% zoom.
-WIDE, LAPTOP, PHONE, SIDEWAYS, ZOOMED = (1400, 900), (1366, 650), (390, 750), (844, 340), (320, 180)
+#: Viewport sizes, without the browser's own bars. ZOOMED is 1280 by 720 at 400% zoom.
+WIDE, LAPTOP, PHONE, SIDEWAYS, ZOOMED = (1400, 900), (1366, 650), (390, 664), (844, 340), (320, 180)
+
+_SETTLE = "document.getAnimations().forEach((it) => it instanceof CSSAnimation || it.finish());"
 
 
 class Browser:
@@ -58,36 +60,48 @@ class Browser:
     def script(self, text: str, *arguments: object) -> Any:
         return self.driver.execute_script(text, *arguments)
 
+    def run_on_every_page(self, text: str) -> None:
+        """Run a script before each page's own scripts, in the current window."""
+        if isinstance(self.driver, webdriver.Firefox):
+            self.driver.script.pin(f"() => {{ {text} }}")
+        else:
+            source = {"source": f"{{ {text} }}"}
+            self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", source)
+
     def press(self, *keys: str) -> None:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
 
     def settle(self) -> None:
-        """Wait until nothing on the page is moving."""
-        still = "return document.getAnimations().every((each) => each instanceof CSSAnimation)"
-        self.expect("the animations to end", lambda: self.script(still))
+        """Skip to the end of every animation that has one."""
+        self.script(_SETTLE)
 
-    def click(self, selector: str, times: int = 1) -> None:
-        self.point_at(selector, clicks=times)
+    def click(self, selector: str) -> None:
+        """Click with the mouse, or tap on a phone."""
+        self._point_at(selector, presses=True)
 
-    def point_at(self, selector: str, finger: bool = False, clicks: int = 0) -> None:
-        """Aim near a corner, outside a free cell's outline. A finger always taps once."""
+    def hover(self, selector: str) -> None:
+        """Point with the mouse. A finger cannot hover, so on a phone this is a tap."""
+        self._point_at(selector, presses=self.is_phone)
+
+    def _point_at(self, selector: str, presses: bool) -> None:
+        """Aim near a corner, outside a free cell's outline."""
         locate = """
             const element = document.querySelector(arguments[0]);
             if (!element) return null;
             const corner = ({ x, y, width, height }) => [x + 0.15 * width, y + 0.15 * height];
             const at = () => corner(element.getBoundingClientRect()).map(Math.round);
-            if (!element.contains(document.elementFromPoint(...at()))) {
+            const isAtEdge = at()[1] > innerHeight - 8; // A tap there can miss the page.
+            if (isAtEdge || !element.contains(document.elementFromPoint(...at()))) {
                 element.scrollIntoView({ block: "center" });
             }
             return at();"""
-        self.settle()
-        x, y = self.expect(selector, lambda: self.script(locate, selector))
-        kind = "touch" if finger else "mouse"
+        x, y = self.expect(selector, lambda: self.script(_SETTLE + locate, selector))
+        kind = "touch" if self.is_phone else "mouse"
         pointer = PointerInput(kind, kind)  # type: ignore[no-untyped-call]
         actions: Any = ActionBuilder(self.driver, mouse=pointer, duration=0)
         actions.pointer_action.move_to_location(x, y)
-        for _ in range(1 if finger else clicks):
-            actions.pointer_action.pointer_down().pointer_up().pause(0.1 if clicks > 1 else 0)
+        if presses:
+            actions.pointer_action.pointer_down().pointer_up()
         actions.perform()
 
     def shoot(self, name: str) -> None:
@@ -101,7 +115,8 @@ class Browser:
 
 
 @contextmanager
-def chromium(screenshots: Path | None) -> Iterator[Browser]:
+def chromium(screenshots: Path | None, *, restricted: bool = False) -> Iterator[Browser]:
+    """A `restricted` browser blocks cookies and asks for reduced motion."""
     if not (path := shutil.which("chromedriver")):
         sys.exit("chromedriver is missing: on Debian, install chromium and chromium-driver")
     options = webdriver.ChromeOptions()
@@ -109,6 +124,11 @@ def chromium(screenshots: Path | None) -> Iterator[Browser]:
     for flag in "--headless", "--no-sandbox", "--disable-dev-shm-usage":
         options.add_argument(flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    if restricted:
+        options.add_argument("--force-prefers-reduced-motion")
+        options.add_experimental_option(
+            "prefs", {"profile.default_content_setting_values.cookies": 2}
+        )
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     with webdriver.Chrome(options, webdriver.ChromeService(path)) as driver:
         yield Browser(driver, screenshots)
@@ -118,12 +138,15 @@ def chromium(screenshots: Path | None) -> Iterator[Browser]:
 
 
 @contextmanager
-def firefox(screenshots: Path | None) -> Iterator[Browser]:
+def firefox(screenshots: Path | None, *, restricted: bool = False) -> Iterator[Browser]:
     if not (path := shutil.which("geckodriver")):
         sys.exit("geckodriver is missing: install it and Firefox, for example from conda-forge")
     options, errors = webdriver.FirefoxOptions(), list[Any]()
     options.add_argument("--headless")
     options.set_preference("network.dns.disabled", True)
+    if restricted:
+        options.set_preference("ui.prefersReducedMotion", 1)
+        options.set_preference("network.cookie.cookieBehavior", 2)
     options.enable_bidi = True
     options.unhandled_prompt_behavior = "ignore"
     with webdriver.Firefox(options, webdriver.FirefoxService(path)) as driver:

@@ -2,23 +2,32 @@
 
 import argparse
 import random
+import re
 import sys
 import tempfile
+from functools import partial
+from operator import eq
 from pathlib import Path
 
 from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
 
 import nova_luna as nl
 from browser import LAPTOP, PHONE, SIDEWAYS, WIDE, ZOOMED, Browser, chromium, firefox
 from installation import Installation
 from web_player import (
+    INSTRUMENTS,
     Board,
+    double_click,
     fill_form,
     hears,
     place,
+    play_until,
+    sees_large_cells,
     sees_moves,
     sees_no_labels,
     sees_whole,
+    start,
     take_turn,
 )
 
@@ -42,37 +51,35 @@ SLOW_NETWORK = """
         await new Promise(lose-- > 0 ? never : (resume) => setTimeout(resume, 50));
         return fetchNow(url, options);
     };"""
-RECORD_MOTION = """
-    const { animate } = Element.prototype;
-    window.moved = [];
-    Element.prototype.animate = function (...options) {
-        moved.push(this.dataset.piece);
-        return animate.apply(this, options);
-    };"""
-KEY = (
-    "document.body.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...arguments[0] }))"
-)
+#: Sends a key that the driver cannot type, and returns whether the page let it through.
+KEY = """
+    const options = { bubbles: true, cancelable: true, ...arguments[0] };
+    return document.activeElement.dispatchEvent(new KeyboardEvent("keydown", options));"""
 
 
 def take_the_lesson(browser: Browser, board: Board) -> None:
-    for size in LAPTOP, PHONE:
-        browser.open(board.home, size)
-        browser.click("#learn")
-        for number, line in enumerate(SOLUTIONS, 1):
-            browser.expect("the next chapter", lambda: browser.count("[data-choices]"))
-            browser.expect("large cells", lambda: browser.find(".cell").rect["width"] >= 36)
-            browser.shoot(f"lesson{number}-{size[0]}")
-            if number == 2:
-                place(browser, nl.Place(55, 0, 1))
-                browser.shows("h1", "Not quite")
-                browser.click("#again")
-                browser.shows("h1", "Give it one")
-            for move in line.split():
-                place_and_wait(browser, nl.parse_move(move))
-            browser.shows("h1", "Well done")
-            browser.shoot(f"lesson{number}-solved-{size[0]}")
-            browser.click("#go")
-        browser.shows("#displays", "Level 1")
+    browser.open(board.home, LAPTOP)
+    browser.click("#learn")
+    for number, line in enumerate(SOLUTIONS, 1):
+        browser.expect("the next chapter", lambda: browser.count("[data-choices]"))
+        browser.expect("no glide between chapters", lambda: not browser.script("return moved"))
+        browser.open(browser.driver.current_url, [SIDEWAYS, LAPTOP, PHONE][number % 3])
+        sees_large_cells(browser, 32)
+        for part in "#panel section", "#status", "#wheel", "#actions":
+            sees_whole(browser, part)
+        browser.shoot(f"lesson{number}")
+        if number == 2:
+            place(browser, nl.Place(55, 0, 1))
+            browser.shows("h1", "Not quite")
+            browser.click("#again")
+            browser.shows("h1", "Give it one")
+        for move in line.split():
+            place_and_wait(browser, nl.parse_move(move))
+        browser.shows("h1", "Well done")
+        browser.shoot(f"lesson{number}-solved")
+        browser.script("moved.length = 0")
+        browser.click("#go")
+    browser.shows("#displays", "Level 1")
 
 
 def place_and_wait(browser: Browser, move: nl.Move) -> None:
@@ -81,18 +88,40 @@ def place_and_wait(browser: Browser, move: nl.Move) -> None:
     browser.expect(f"the move {move}", lambda: browser.driver.current_url != before)
 
 
+def use_the_form(browser: Browser, board: Board) -> None:
+    def value(name: str) -> object:
+        return browser.find(f"#play [name={name}]").get_property("value")
+
+    fill_form(browser, board, WIDE, (ADA, "person"), ("", "level-1"))
+    browser.find("[name=name2]").send_keys("Cleo")
+    browser.expect("a name to fill its seat", lambda: value("kind2") == "person")
+    browser.find("[name=first]").click()
+    Select(browser.find("[name=handicap0]")).select_by_value("3")
+    for row in 2, 1:
+        Select(browser.find(f"[name=kind{row}]")).select_by_value("")
+    # The name, the handicap and the shorter game no longer apply, so this starts a solo game.
+    games = len(list(board.folder.iterdir()))
+    double_click(browser, "#play button", lambda: browser.count("#board"))
+    browser.shows("#status", "under 100")
+    browser.expect("one new game", lambda: len(list(board.folder.iterdir())) == games + 1)
+    browser.driver.back()
+    browser.shows("#games", "Your turn")
+    browser.expect("the last choices", lambda: (value("name0"), value("kind1")) == (ADA, ""))
+    browser.click("#games a")
+    browser.shows("h1", f"Your turn, {ADA}")
+
+
 def play_against_a_bot(browser: Browser, board: Board) -> None:
     with board.running():
-        fill_form(browser, board, WIDE, (ADA, "person"), ("Luna", "level-5"))
-        browser.click("#play button", times=2)
-        browser.shows("h1", f"Your turn, {ADA}")
-        browser.expect("one game", lambda: len(list(board.folder.iterdir())) == 1)
-        browser.driver.back()
-        browser.shows("#games", "Your turn")
-        browser.expect("the name", lambda: browser.find("#play input").get_property("value") == ADA)
-        browser.click("#games a")
-
-        for selector, why in ("[data-cell]", "First choose"), (".slot > div", "three numbered"):
+        start(browser, board, WIDE, (ADA, "person"), ("Luna", "level-5"))
+        board.replace(browser, nl.Game(seed=7), WIDE)
+        for selector, why in [
+            ("[data-cell]", "First choose"),
+            (".slot > div", "three outlined"),
+            ("#wheel", "Empty places"),
+            ("#special", "one or two tiles"),
+            (".player.seat1", "belongs to Luna"),
+        ]:
             browser.click(selector)
             browser.shows("#notice", why)
         browser.click("#help")
@@ -106,68 +135,90 @@ def play_against_a_bot(browser: Browser, board: Board) -> None:
         browser.press("T")
         sees_moves(browser, 0)
         browser.script(KEY, {"key": "é", "code": "Digit2"})
+        hears(browser, "Offer 2")
         browser.press(Keys.ENTER)
         browser.expect("a move by keys", lambda: browser.count("#log li"))
         browser.shows("h1", "Your turn")
         browser.expect("the focus on the offer", lambda: browser.count("#offer1:focus"))
+        held = {"key": "Enter", "repeat": True}
+        browser.expect("a held Enter to be ignored", lambda: not browser.script(KEY, held))
+        tile = browser.find(".seat1 .origin .tile")
+        browser.expect(
+            "an owner and a cell", lambda: re.match(r"Luna: .* at ", tile.accessible_name)
+        )
         made = len(board.game(browser).history)
         browser.press("1", Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)
         browser.expect("a move by arrows", lambda: browser.count("#log li") > made)
         browser.expect("it at 1,0", lambda: str(board.game(browser).history[made]).endswith("@1,0"))
         browser.shows("h1", "Your turn")
-        browser.click("#undo", times=2)
-        sees_moves(browser, made)
+        double_click(browser, "#undo", lambda: browser.count("#log li") == made)
     browser.shows("#notice", "not answering")
     with board.running():
-        sees_moves(browser, made)
-        for _ in range(4):
-            take_turn(browser, board, shot="play-wide")
+        take_turn(browser, board, shot="play-wide")
         browser.shows("h1", "Your turn")
         browser.click("#hint")
         hears(browser, "Best move")
         browser.expect("one best move", lambda: browser.count("#table .best:not(.row *)") == 1)
         sees_no_labels(browser)
         browser.shoot("hint-wide")
-
-        for size in ZOOMED, SIDEWAYS, PHONE:
-            browser.open(browser.driver.current_url, size)
-            browser.expect("large cells", lambda: browser.find(".cell").rect["width"] >= 30)
-            take_turn(browser, board, shot=f"play-{size[0]}")
-            browser.shows("h1", "Your turn")
-            for part in ("#wheel", "#displays") if browser.is_phone else ():
-                sees_whole(browser, part)
         browser.click("#resign")
         browser.driver.switch_to.alert.accept()
         browser.shows("h1", "Luna won")
-        browser.click("#review")
-        browser.expect("a review", lambda: browser.count("#chart"))
+
+
+def play_late_on_each_screen(browser: Browser, board: Board) -> None:
+    """The first seat's display is 5 tiles wide and 6 high, and the last move refilled the wheel."""
+    start(browser, board, WIDE, ("Ada", "person"), *[("", "level-1")] * 3)
+    for size, pixels in (LAPTOP, 55), (PHONE, 36), (SIDEWAYS, 32), (ZOOMED, 28):
+        board.replace(
+            browser, play_until(nl.Game(4, seed=120, discs=30), 55, *["greedy"] * 4), size
+        )
+        sees_large_cells(browser, pixels)
+        for part in ("#status", "#wheel", "#displays") if size != ZOOMED else ():
+            sees_whole(browser, part)
+        places = [browser.find(part).rect for part in ("#wheel", ".player.seat3")]
+        take_turn(browser, board, shot=f"play-{size[0]}")
+        browser.shows("h1", "Your turn")
+        now = [browser.find(part).rect for part in ("#wheel", ".player.seat3")]
+        browser.expect(f"nothing to jump from {places} to {now}", partial(eq, places, now))
 
 
 def learn_from_mistakes_and_play_again(browser: Browser, board: Board) -> None:
-    fill_form(browser, board, LAPTOP, ("Ada", "person"), ("", "level-3"), handicap=10)
-    browser.click("#play button")
-    while take_turn(browser, board, "random"):
+    start(browser, board, LAPTOP, ("Ada", "person"), ("", "level-3"))
+    # A seeded opening makes sure that there are mistakes to find.
+    board.replace(browser, play_until(nl.Game(seed=7, discs=8), 12, "random", "level-3"), LAPTOP)
+    while take_turn(browser, board):
         pass
     browser.shows("#result", "Level 3")
     browser.shoot("result")
     browser.click("#learn")
-    browser.shows("h1", "Find a better move")
+    browser.shows("h1", "Find a better move 1 of")
     review, count = board.review(browser), browser.count(".dots a")
-    for number in range(1, count + 1):
-        browser.shows("aside", f"Mistake {number} of {count}")
-        step = int(browser.find("aside small").text.split()[1]) - 1
-        browser.shoot("mistake")
-        place(browser, review.moves[step].move)
-        browser.shows("h1", "That's the move from the game")
-        place(browser, review.moves[step].best)
-        browser.shows("h1", "That's the best move")
-        browser.shoot("mistake-solved")
-        browser.press(Keys.ARROW_RIGHT)
-        browser.shows("h1", "The better line 1 of")
-        browser.click("#played-1")
-        browser.shows("h1", "After the move played 1 of")
-        browser.click("#go")
+    made = review.moves[int(browser.find("main").get_dom_attribute("data-scene"))]
+    browser.shoot("mistake")
+    place(browser, made.move)
+    browser.shows("h1", "That's the move from the game")
+    place(browser, made.best)
+    browser.shows("h1", "That's the best move")
+    hears(browser, f"{made.best.x},{made.best.y} (best)" if isinstance(made.best, nl.Place) else "")
+    browser.shoot("mistake-solved")
+    browser.press(Keys.ARROW_RIGHT)
+    browser.shows("h1", "The better line 1 of")
+    browser.click("#played-1")
+    browser.shows("h1", "After the move played 1 of")
+
+    browser.open(browser.driver.current_url, PHONE)
+    for number in range(2, count + 1):
+        browser.find("#go").send_keys(Keys.ENTER)
+        browser.shows("h1", f"Find a better move {number} of {count}")
+        sees_whole(browser, "#answer")
+        browser.find("#answer").send_keys(Keys.ENTER)
+        browser.shows("h1", "The best move was")
+        sees_whole(browser, "#displays")
+        browser.shoot("mistake-phone")
+    browser.click("#go")
     browser.shows("h1", "That was the last one")
+    browser.expect("the way back", lambda: "token=" in browser.link("Back to the game"))
     browser.click("#rematch")
     browser.shows("h1", "Your turn, Ada")
     browser.expect("swapped seats", lambda: board.game(browser).metadata["names"][1] == "Ada")
@@ -178,10 +229,7 @@ def learn_from_mistakes_and_play_again(browser: Browser, board: Board) -> None:
 
 def share_a_screen(browser: Browser, board: Board) -> None:
     names = ["Ada", "Ben", "Cleo", "Dev"]
-    fill_form(browser, board, LAPTOP, *[(name, "person") for name in names])
-    browser.click("#play button")
-    browser.shows("h1", "Your turn, Ada")
-    browser.script(RECORD_MOTION)
+    start(browser, board, LAPTOP, *[(name, "person") for name in names])
     box = browser.find(".player.seat3").rect
     browser.expect("the whole width", lambda: box["x"] + box["width"] > LAPTOP[0] - 40)
     for name in names:
@@ -192,12 +240,24 @@ def share_a_screen(browser: Browser, board: Board) -> None:
     browser.expect("the display to stay put", lambda: browser.find(".player.seat3").rect == box)
 
 
+def play_without_cookies_or_motion(browser: Browser, board: Board) -> None:
+    start(browser, board, LAPTOP, ("Ada", "person"))
+    is_blocked = "try { localStorage.length; return false } catch { return true }"
+    browser.expect("blocked storage", lambda: browser.script(is_blocked))
+    take_turn(browser, board)
+    browser.expect("nothing to glide", lambda: not browser.script("return moved"))
+    browser.driver.back()
+    browser.shows("#games", "Your turn")
+
+
 def play_with_a_friend(browser: Browser, board: Board) -> None:
     fill_form(browser, board, PHONE, ("Ada", "person"), ("Ben", "person"))
     browser.find("[value=own]").click()
     browser.shoot("home-phone")
     browser.click("#play button")
     browser.shows("main", "only on this computer")
+    browser.click("[data-copy]")
+    browser.shows("#notice", "Link copied")
     browser.shoot("links")
     ada, ben = browser.link("Play as Ada"), browser.link("Play as Ben")
     browser.open(board.home, PHONE)
@@ -243,7 +303,7 @@ def review_a_file(browser: Browser, board: Board) -> None:
     for size in PHONE, SIDEWAYS, WIDE:
         browser.open(url, size)
         browser.click(f"#error{step}")
-        browser.shows("#verdict", f"{str(review.moves[step].label).capitalize()}: it loses")
+        browser.shows("#verdict", str(review.moves[step].label).capitalize())
         sees_no_labels(browser)
         browser.shoot(f"review-{size[0]}")
     browser.script(SLOW_NETWORK)
@@ -277,10 +337,11 @@ def analyze_a_link(browser: Browser, board: Board) -> None:
 
 def pick(browser: Browser, tiles: list[nl.Tile]) -> None:
     for tile in tiles:
-        browser.point_at(f'[data-pick="{tile.id}"]', finger=True)
-    browser.expect("a full wheel", lambda: browser.find("#done").is_enabled())
+        browser.click(f'[data-pick="{tile.id}"]')
+    browser.click("[data-pick][aria-pressed=false]")
+    browser.shows("#notice", "Every slot is full")
     browser.shoot("picker")
-    browser.point_at("#done", finger=True)
+    browser.click("#done")
 
 
 def follow_a_table(browser: Browser, board: Board) -> None:
@@ -290,6 +351,8 @@ def follow_a_table(browser: Browser, board: Board) -> None:
     for row, name in enumerate(["Ada", "Ben"]):
         browser.find(f"#follow [name=name{row}]").send_keys(name)
     browser.click("#follow button")
+    browser.click("#done")
+    browser.shows("#notice", "picked 0 of 11")
     pick(browser, [tile for tile in real.wheel if tile])
     browser.shows("h1", "Ada to move")
     while not (real.last_event and real.last_event.drawn):
@@ -307,14 +370,18 @@ def follow_a_table(browser: Browser, board: Board) -> None:
     pick(browser, [real.unseen[0], real.events()[-1].drawn[-1]])
     sees_moves(browser, len(real.history))
     browser.expect("the real position", lambda: board.game(browser).position() == real.position())
-    browser.shows(".player.seat1", f"left, time {real.players[1].time}")
+    browser.click(".player.seat1")
+    browser.shows(".player.seat1.main", f"left, time {real.players[1].time}")
+    browser.click(".player.seat0")
     browser.click("#hint")
     browser.expect("advice", lambda: browser.count("#best3"))
     browser.shoot("table")
 
 
-USES = [
+SCENARIOS = [
+    use_the_form,
     take_the_lesson,
+    play_late_on_each_screen,
     learn_from_mistakes_and_play_again,
     share_a_screen,
     play_with_a_friend,
@@ -331,17 +398,22 @@ def main() -> None:
     parser.add_argument("--firefox", action="store_true", help="use Firefox instead of Chromium")
     options = parser.parse_args()
     launch = firefox if options.firefox else chromium
-    with tempfile.TemporaryDirectory() as scratch, launch(options.screenshots) as browser:
+    with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "nova_luna"]
         if options.dist:
             site, [wheel] = Installation(Path(scratch)), options.dist.resolve().glob("*-abi3-*.whl")
             site.install(f"{wheel}[web]")
             command = [str(site.bin / "nova-luna")]
         board = Board(command, Path(scratch, "games"))
-        play_against_a_bot(browser, board)
-        with board.running():
-            for use in USES:
-                use(browser, board)
+        with launch(options.screenshots) as browser:
+            browser.run_on_every_page(INSTRUMENTS)
+            play_against_a_bot(browser, board)
+            with board.running():
+                for scenario in SCENARIOS:
+                    scenario(browser, board)
+        with board.running(), launch(options.screenshots, restricted=True) as browser:
+            browser.run_on_every_page(INSTRUMENTS)
+            play_without_cookies_or_motion(browser, board)
     print("Learned, played, reviewed, analyzed and followed a real table in the browser.")
 
 

@@ -10,8 +10,9 @@ from nova_luna._web.app import create_app
 
 
 def text_of(page):
-    """What a player reads, without the pictures."""
-    return " ".join(html.unescape(re.sub(r"<svg.*?</svg>|<[^>]*>", "", page.text)).split())
+    """What a sighted player reads, without the pictures."""
+    hidden = r'<svg.*?</svg>|<span class="unseen">.*?</span>|<[^>]*>'
+    return " ".join(html.unescape(re.sub(hidden, "", page.text.replace("<td>", " "))).split())
 
 
 def attribute(page, name):

@@ -64,6 +64,16 @@ def test_only_the_moves_that_a_chapter_praises_solve_it(number, solutions):
     assert set(map(str, filter(solves, placements))) == solutions
 
 
+@pytest.mark.parametrize(("number", "move"), [(1, "22@0,0"), (5, "23@1,0"), (6, "refill")])
+def test_the_goal_moves_on_after_the_first_of_two_moves(board, number, move):
+    chapter, words = (
+        CHAPTERS[number - 1],
+        text_of(board.get(f"/learn?chapter={number}&line={move}")),
+    )
+    assert chapter.next_goal
+    assert (chapter.goal in words, chapter.next_goal in words) == (False, True)
+
+
 def test_a_wrong_address(board):
     assert board.get("/learn?chapter=0").status_code == 404
     assert board.get("/learn?line=1@9,9").status_code == 400

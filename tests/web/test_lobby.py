@@ -39,13 +39,20 @@ def test_a_bad_form_starts_no_game(board, form, words):
 
 def test_nobody_is_called_player_0(board):
     board.start(("", "person"), ("", "person"), ("", "level-1"), ("", "level-1"))
-    assert board.game().metadata["names"] == ["Player 1", "Player 2", "Level 1", "Level 1 (4)"]
+    assert board.game().metadata["names"] == ["Player 1", "Player 2", "Level 1", "Level 1 (2)"]
+    markers = re.findall(r'data-piece="supply."><i[^>]*>(.*?)<', board.get(board.url()).text)
+    assert markers == ["P1", "P2", "1", "1"]
     game = board.game()
     game.metadata["names"][:2] = "Player 0", "Player 1"
     game.save(board.file)
     assert "<title>Player 1, Player 2, Level 1" in board.get(board.url()).text
     board.upload(nl.Game())
     assert "Player 1 to move" in text_of(board.get(board.url()))
+
+
+def test_no_two_players_have_the_same_name(board):
+    board.start(("Ada (2)", "person"), ADA, ADA, ADA)
+    assert board.game().metadata["names"] == ["Ada (2)", "Ada", "Ada (3)", "Ada (4)"]
 
 
 def test_drawing_lots_keeps_each_player_whole(board, monkeypatch):
@@ -74,6 +81,10 @@ def test_solo_is_played_again(board):
     game = board.finished(ADA)
     page = board.get(board.url(seat=0))
     assert f"{game.score} points Lower is better" in text_of(page)
+    cost = sum(tile.cost for tile in game.players[0].display.values())
+    assert f"Phase 1 {game.note} Cost of all your tiles {cost}" in text_of(page)
+    left = game.players[0].discs_left
+    assert (f"left {10 * left}" in text_of(page)) == bool(left)
     assert 'id="harder"' not in page.text
     assert "Your turn, Ada" in text_of(board.post(attribute(tag(page, "rematch"), "data-post")))
 
@@ -100,6 +111,7 @@ def test_the_list_has_every_game_with_its_winner_and_date(board):
     assert f"9 Mar 2026 {game.metadata['names'][game.winner]} won" in text_of(page)
     assert [page.text.count(each) for each in ("<time", ">Links<", "Your turn")] == [10, 9, 1]
     assert board.game().metadata["tokens"][1] not in page.text
+    assert text_of(page).endswith(" won"), "the game that was played longest ago comes last"
 
 
 @pytest.mark.parametrize(

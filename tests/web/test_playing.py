@@ -118,7 +118,8 @@ def test_a_screen_reader_gets_each_tile_and_cell(board):
         "Offer 1: turquoise 6. Tasks: 2 blue; 2 yellow; 1 red",
         "Free cell 2,0, right of blue 1",
     } <= set(re.findall('aria-label="(.*?)"', page.text))
-    assert attribute(page, "data-say").startswith("Ada places blue 1 at 1,0 and completes 1 task")
+    assert "Ada places blue 1 at 1,0 and completes 1 task" in re.sub("<[^>]*>", "", page.text)
+    assert "Ada places blue 1 and completes 1 task" in text_of(page)
     assert "under 100 is excellent" in page.text
 
 

@@ -121,6 +121,12 @@ def test_a_port_in_use(tmp_path):
             serve(port=port, games=tmp_path)
 
 
+def test_a_folder_that_cannot_be_created(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(nl.SetupError, match=r"cannot create the folder .* --games"):
+        Visitor(tmp_path / "file")
+
+
 def test_a_missing_or_damaged_game(board):
     assert {board.get(f"/games/{id}/").status_code for id in ("0" * 16, "x" * 99)} == {404}
     url = board.url()

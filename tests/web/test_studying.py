@@ -43,8 +43,8 @@ def test_every_step_of_a_review_is_in_a_players_words(board, players):
         assert "<i>" not in page.text
         assert not re.search(r"[#@]\d|\d,-?\d|[Tt]iles? (?!99)\d", words)
         assert f"{game.metadata['names'][each.player]} " in words
-        assert (f"{str(each.label).capitalize()}: it loses" in words) == bool(each.label)
-        assert not re.search(r"\b0% better|loses 0%| 0\.0 points|\b0%\.", words)
+        assert (f"{str(each.label).capitalize()} costs" in words) == bool(each.label)
+        assert not re.search(r"\b0% better|costs 0%| 0\.0 points|\b0%\.", words)
     labeled = board.get(board.url("review") + "step=0", headers={"Labels": "yes"})
     assert f"#{game.history[0].tile_id} at 0,0" in text_of(labeled)
 
@@ -66,11 +66,12 @@ def test_an_error_is_tried_again(board):
     def verdict(move):
         return text_of(board.get(attribute(page, "data-visit") + str(move)))
 
-    assert "That's the best move" in verdict(made.best)
+    assert "Chance to win: 0%, vs. 100% with the best move" in text_of(page)
+    assert "That's the best move Chance to win: 100%, vs. 0%" in verdict(made.best)
     assert "That's the move from the game" in verdict(made.move)
     winning = next(move for move in ("14@-2,1", "14@0,1") if move != str(made.best))
-    assert "Well found" in verdict(winning)
-    assert "That's no better This loses 100%" in verdict(others[-1])
+    assert "about as good as the best Chance to win: 100%" in verdict(winning)
+    assert "That's no better Chance to win: 0%, vs. 100%" in verdict(others[-1])
 
 
 @pytest.mark.rust
@@ -92,6 +93,11 @@ def test_one_button_leads_through_the_worst_moves_and_both_lines(board, players)
     for made in sorted(worst, key=errors.index):
         assert made.position.to_code() in page.text
         assert "The better line" not in page.text
+        played_value, best_value = map(
+            int, re.search(r": (\d+)%?, vs. (\d+)", text_of(page)).groups()
+        )
+        gain = played_value - best_value if players == 1 else (best_value - played_value) / 100
+        assert gain == pytest.approx(made.loss, abs=1 if players == 1 else 0.02)
         page = board.get(attribute(tag(page, "answer"), "href"))
         for name, line in ("best", made.best_line), ("played", made.line):
             step = board.get(attribute(tag(page, f"{name}-1"), "href"))
@@ -104,6 +110,7 @@ def test_one_button_leads_through_the_worst_moves_and_both_lines(board, players)
             assert (shown.players, attribute(tag(step, "next"), "href")) == (end.players, None)
         page = board.get(attribute(tag(page, "go"), "href"))
     assert "your 5 worst moves" in text_of(page)
+    assert attribute(tag(page, "own-seat"), "href") == f"/games/{board.id}/"
     assert board.post(attribute(tag(page, "rematch"), "data-post")).status_code == 200
 
 
@@ -133,6 +140,12 @@ def test_another_kind_of_file_says_what_to_do(board, name, words):
     assert (page.status_code, words in text_of(page)) == (400, True)
 
 
+def test_a_damaged_file_and_a_game_without_moves(board):
+    page = board.post("/open", data='{"format": "nova-luna-game", "version": 1}')
+    assert "This file cannot be opened: num_players" in text_of(page)
+    assert board.upload(nl.Game()).request.path.endswith("/analysis")
+
+
 def test_a_dropped_position_opens(board):
     position = played(nl.Game(3, seed=7), 9).position()
     assert position.to_code() in board.post("/open", data=position.to_json()).text
@@ -148,6 +161,15 @@ def test_a_review_is_kept_only_for_the_game_as_it_stood(board):
         lines(board.post(board.url("review")))
         assert "Chance to win" in board.get(board.url("review")).text
     assert len(list(board.folder.glob("*.review"))) == 1
+
+
+@pytest.mark.rust
+@pytest.mark.usefixtures("_quick_reviews")
+def test_a_second_review_of_a_game_never_deletes_the_first(board, monkeypatch):
+    reviewed(board, played(nl.Game(seed=7), 3))
+    deleted = []
+    monkeypatch.setattr("pathlib.Path.unlink", lambda path, **_: deleted.append(path))
+    assert (lines(board.post(board.url("review")))[-1], deleted) == ({"reviewed": True}, [])
 
 
 def test_an_analysis_shows_each_position_and_goes_on_over_a_made_up_pile(board):

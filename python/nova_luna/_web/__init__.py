@@ -49,7 +49,8 @@ def serve(
             # Well above the board's own limit, which has a clearer message.
             max_request_body_size=10 * store.MAX_UPLOAD,
         )
-        local = "localhost" if host in ("", "0.0.0.0", "::") else host
+        # A browser keeps its list of games per address, so print the default one where it works.
+        local = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "localhost"}.get(host, host)
         print(f"Open {network.origin(local, port)}{board.config['START']}")
         if others := [f"{network.origin(each, port)}/" for each in addresses if each != host]:
             print(f"On other devices in your network, open {' or '.join(others)}")

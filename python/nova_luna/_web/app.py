@@ -33,7 +33,11 @@ def create_app(
 ) -> Flask:
     """`addresses` are those at which other devices can reach the board."""
     app = Flask(__name__)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        problem = f"cannot create the folder {folder} ({error.strerror})"
+        raise nl.SetupError(f"{problem}; choose another with --games") from None
     app.config.update(
         GAMES=folder, START="/", ADDRESSES=addresses, MAX_CONTENT_LENGTH=store.MAX_UPLOAD
     )
@@ -78,7 +82,8 @@ def create_app(
 
     @app.errorhandler(nl.NovaLunaError)
     def library_error(error: nl.NovaLunaError) -> Reply:
-        return render_template("error.html", message=str(error)), 400
+        message = f"{str(error)[:1].upper()}{str(error)[1:]}."
+        return render_template("error.html", message=message), 400
 
     @app.errorhandler(OSError)
     def disk_error(error: OSError) -> Reply:

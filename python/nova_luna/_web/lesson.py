@@ -24,6 +24,8 @@ class Chapter:
     #: The learner's display, and the tile ids on the wheel from the slot after the moon.
     display: dict[tuple[int, int], int]
     wheel: list[int | None]
+    #: The goal after the first move, in a chapter that takes two.
+    next_goal: str = ""
     #: The opponent's tiles, in a row. Their total cost sets how long the learner keeps the turn.
     opponent: tuple[int, ...] = (34, 68, 51)
     shows_opponent: bool = False
@@ -55,13 +57,14 @@ CHAPTERS = [
     Chapter(
         "Take a tile",
         [
-            "On your turn, you take one of the next three tiles clockwise from the moon. The moon "
-            "then moves to its place.",
-            "Put the tile in your display, edge to edge with one of your other tiles.",
+            "On your turn, take one of the next three tiles clockwise from the moon. The moon "
+            "moves to its place.",
+            "Put the tile in your own area, called your display. It must touch one of your tiles.",
         ],
-        goal="Place two tiles. Choose a numbered tile, then a dashed cell.",
+        goal="Choose one of the three outlined tiles, then the dashed cell.",
+        next_goal="Now take another tile, and put it next to the first.",
         is_solved=lambda game: len(game.history) == 2,
-        praise="That's a turn. Notice how the moon moved, and three new tiles came on offer.",
+        praise="Each move takes the moon further around the wheel, and puts new tiles on offer.",
         hint="",
         display={},
         wheel=[22, 43, 6, 60, 9, 39, 26, 56, 46, 4, 21],
@@ -70,11 +73,11 @@ CHAPTERS = [
     Chapter(
         "Complete a task",
         [
-            "Each white box on a tile is a task. Its dots show the colors that the tile wants as "
-            "neighbors. Diagonals don't count.",
+            "Each white box on a tile is a task. Its symbols show the colors that the tile needs "
+            "as neighbors. Diagonals don't count.",
             "A completed task gets one of your discs. Place all your discs first, and you win.",
         ],
-        goal="Your turquoise tile wants one blue neighbor. Give it one.",
+        goal="Your turquoise tile needs one blue neighbor. Give it one.",
         is_solved=lambda game: _discs_placed(game) > 0,
         praise="Task completed, and a disc placed. The other task still needs two red tiles.",
         hint="Take the blue tile, and put it right next to the turquoise one.",
@@ -88,7 +91,7 @@ CHAPTERS = [
             "the chain counts toward that tile's tasks.",
             "A tile never counts toward its own tasks.",
         ],
-        goal="Your yellow tile wants two blue, but it is surrounded. Complete that task anyway.",
+        goal="Your yellow tile is boxed in. Complete its blue task anyway.",
         is_solved=lambda game: _discs_placed(game) > 0,
         praise="Both blue tiles count, although only one of them touches the yellow tile.",
         hint="Put the new blue tile next to your blue tile, so that they form a chain.",
@@ -105,18 +108,19 @@ CHAPTERS = [
         goal="Place three discs with one tile.",
         is_solved=lambda game: _discs_placed(game) >= 3,
         praise="Three discs in one move. Each neighbor counted for two tasks.",
-        hint="The turquoise 7 wants blue, red and yellow neighbors. One cell has all three.",
+        hint="The turquoise 7 needs blue, red and yellow neighbors. One cell has all three.",
         display={(0, 0): 35, (-1, 0): 1, (1, 0): 2, (-1, 1): 18, (1, 1): 52},
         wheel=[19, 17, 55, 43, 26, 60, 9, 39],
     ),
     Chapter(
         "Spend your time well",
         [
-            "The number on a tile is its cost. It moves your marker along the time track.",
-            "Players don't take turns in order: whoever is furthest behind moves next. If markers "
-            "share a space, the one that arrived last goes first.",
+            "The large number on a tile is its cost. It moves your marker along the time track.",
+            "Whoever is furthest behind moves next. If markers share a space, the one that arrived "
+            "last goes first.",
         ],
         goal="You are at time 5, and Luna is at 8. Make two moves in a row.",
+        next_goal="You have not passed Luna, so it is your turn again. Take any tile.",
         is_solved=lambda game: len(game.history) == 2,
         praise="Cheap tiles give you more moves. Expensive tiles have easier tasks.",
         hint="That took you past Luna, so it is her turn. Choose a tile that costs 3 or less.",
@@ -133,9 +137,10 @@ CHAPTERS = [
             "It costs no time.",
             "An empty wheel is refilled automatically.",
         ],
-        goal="Neither of these tiles helps you. Refill the wheel, then complete a task.",
+        goal="Neither of these tiles helps you. Press Refill.",
+        next_goal="Now use one of the new tiles to complete a task.",
         is_solved=lambda game: _discs_placed(game) > 0,
-        praise="The refill brought the blue tile that you needed. It won't always be so kind.",
+        praise="The refill brought the blue tile that you needed. You won't always be so lucky.",
         hint="Press Refill first. Then put the blue tile next to the turquoise 5.",
         display={(0, 0): 14, (1, 0): 52},
         wheel=[None, 54, None, None, None, None, 2],
@@ -150,10 +155,11 @@ CHAPTERS = [
         ],
         goal="You have two discs left. Find the one move that wins.",
         is_solved=lambda game: game.winner == 0,
-        praise="You won, and you know all you need for a real game.",
+        praise="You won! You now know everything you need for a real game.",
         hint="The red tile can finish a task on your turquoise tile, and one of its own.",
         display={(0, 0): 14, (-1, 0): 18, (1, 0): 35, (1, 1): 65},
         wheel=[1, 19, 48, 43, 26, 60, 9, 39],
+        opponent=(34, 68, 52),
         shows_opponent=True,
         discs=4,
     ),

@@ -4,6 +4,7 @@ import random
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -60,7 +61,8 @@ def _new_game(
     game = nl.Game(len(given), pile=pile, first_game=first_game, discs=discs, handicap=handicap)
     names = list[str]()
     for name in given:
-        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+        numbered = (f"{name} ({number})" for number in count(2))
+        names.append(next(each for each in chain([name], numbered) if each not in names))
     game.metadata = {"names": names, "kinds": list(kinds), "tokens": list(tokens)}
     return game
 
@@ -169,5 +171,6 @@ def listing() -> Reply:
     for id, own in tokens.items():
         # The browser may also remember games from another folder.
         with suppress(HTTPException):
-            games.append((id, store.read(id), list(dict.fromkeys(own))))
+            games.append((id, store.read(id), list(dict.fromkeys(own)), store.last_played(id)))
+    games.sort(key=lambda entry: entry[-1], reverse=True)
     return render_template("listing.html", games=games)

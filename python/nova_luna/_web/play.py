@@ -42,7 +42,7 @@ def picked_tiles(needed: int) -> list[int]:
     """The tiles that the visitor picked for the wheel of a real table."""
     ids = request.form.getlist("deal", int)
     if len(ids) != needed:
-        abort(400, f"Pick {needed} tiles, not {len(ids)}.")
+        abort(400, f"Pick a tile for each slot. You have picked {len(ids)} of {needed}.")
     return ids
 
 
@@ -152,5 +152,5 @@ def hint(id: str) -> Reply:
 
 @pages.get("/games/<id>/replay")
 def replay(id: str) -> Reply:
-    policy = "default-src 'unsafe-inline'; frame-ancestors 'none'"
+    policy = "default-src 'unsafe-inline'; img-src 'self'; frame-ancestors 'none'"
     return store.read(id).to_html(), {"Content-Security-Policy": policy}

@@ -11,7 +11,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 
 from flask import abort, current_app
@@ -65,8 +65,8 @@ def change(id: str) -> Iterator[nl.Game]:
         game.save(path)
 
 
-def last_played(id: str) -> date:
-    return date.fromtimestamp(_path(id).stat().st_mtime)
+def last_played(id: str) -> datetime:
+    return datetime.fromtimestamp(_path(id).stat().st_mtime)
 
 
 def version(game: nl.Game) -> str:
@@ -88,7 +88,8 @@ def review_path(id: str, game: nl.Game) -> Path:
 
 def write_review(path: Path, review: nl.Review) -> None:
     """Save a review, and delete any reviews of earlier stages of the same game."""
-    for old in path.parent.glob(f"{path.name.partition('.')[0]}.*.review"):
+    # Two players may review a game at once, and one must not delete what the other has just saved.
+    for old in set(path.parent.glob(f"{path.name.partition('.')[0]}.*.review")) - {path}:
         old.unlink(missing_ok=True)
     path.write_text(review.to_json(), encoding="utf-8")
 

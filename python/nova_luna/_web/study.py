@@ -46,13 +46,18 @@ def upload() -> Reply:
     data = request.get_data()
     if len(lines := data.strip().splitlines()) > 1 and _format(lines[0]):
         abort(400, f"This file is a match log. {store.OPEN_A_LOG}")
-    match _format(data):
-        case "nova-luna-position":
-            return redirect(open_copy(nl.Position.from_json(data)), 303)
-        case "nova-luna-game":
-            return redirect(url_for(".review", id=store.add_copy(nl.Game.from_json(data))), 303)
-        case "nova-luna-review":
-            abort(400, "This file is a review. Open the game itself, or run: nova-luna review FILE")
+    try:
+        match _format(data):
+            case "nova-luna-position":
+                return redirect(open_copy(nl.Position.from_json(data)), 303)
+            case "nova-luna-game":
+                game = nl.Game.from_json(data)
+                page = ".review" if game.history else ".analysis"
+                return redirect(url_for(page, id=store.add_copy(game)), 303)
+            case "nova-luna-review":
+                abort(400, "This is a review. Open the game itself, or run: nova-luna review FILE")
+    except nl.FormatError as error:
+        abort(400, f"This file cannot be opened: {error}.")
     abort(400, "This file is not a saved game or position. Choose a JSON file from Nova Luna.")
 
 

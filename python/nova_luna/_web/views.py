@@ -137,7 +137,11 @@ def describe_cell(display: nl.Display, x: int, y: int) -> str:
 
 
 def chip(tile: nl.Tile, cell: str = "", mark: Mark | None = None) -> Markup:
-    label = f" #{tile.id}{cell}" if shows_labels() else ""
+    """A tile's name in its color. Screen readers always get the cell, since they cannot see it."""
+    if shows_labels():
+        label = f" #{tile.id}{cell}"
+    else:
+        label = cell and f'<span class="unseen">{cell}</span>'
     text = tile_name(tile) + label + (f" ({escape(mark.text)})" if mark else "")
     return Markup(f'<b class="chip {tile.color.name.lower()}" data-about="{tile.id}">{text}</b>')
 
@@ -171,25 +175,18 @@ def spoken_move(game: nl.Game, made: nl.Move) -> str:
     return move(game, made)
 
 
-def spoken(game: nl.Game, event: nl.Event) -> str:
-    """An event for a screen reader, which needs the cell that sighted players can see."""
-
-    def text(part: str | int | nl.Place | nl.Tile) -> str:
-        if isinstance(part, nl.Place):
-            return spoken_move(game, part)
-        return game.metadata["names"][part] if isinstance(part, int) else str(part)
-
-    return "".join(map(text, event.describe_parts()))
-
-
 def name(game: nl.Game, seat: int) -> Markup:
-    return Markup(f'<bdi class="seat{seat}">{escape(game.metadata["names"][seat])}</bdi>')
+    unbroken = game.metadata["names"][seat].replace(" ", "\N{NO-BREAK SPACE}")
+    return Markup(f'<bdi class="seat{seat}">{escape(unbroken)}</bdi>')
 
 
 def initial(name: str) -> str:
-    """The sign on a player's marker: the number of "Level 3", or else the first letter."""
-    last = name.rpartition(" ")[2].strip("()")
-    return last if last.isdigit() and len(last) < 3 else name[:1].upper()
+    """The text on a player's marker: "3" for Level 3, "P3" for Player 3, and "A" for Ada."""
+    word, _, rest = name.partition(" ")
+    number = rest.partition(" ")[0]
+    if word == "Level" and number.isdecimal():
+        return number[:2]
+    return word[:1].upper() + (number if number.isdecimal() and len(number) == 1 else "")
 
 
 def counted(number: int, noun: str) -> str:
@@ -201,6 +198,11 @@ def value(game: nl.Game, value: float) -> str:
     if game.num_players == 1:
         return f"{abs(value):.0f}"
     return f"{value if value in (0, 1) else min(max(value, 0.01), 0.99):.0%}"
+
+
+def value_after_loss(game: nl.Game, best: float, loss: float) -> str:
+    """The value of a move that loses this much compared with the best one."""
+    return value(game, round(best + loss if game.num_players == 1 else best - loss, 9))
 
 
 def amount(game: nl.Game, amount: float) -> str:

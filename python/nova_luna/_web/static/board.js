@@ -1,6 +1,6 @@
 // Turns clicks, taps and keys into moves. The server lists the legal ones.
 
-import { $, $$, notify, on, onPage, page } from "./dom.js";
+import { $, $$, announce, notify, on, onPage, page } from "./dom.js";
 import { animate } from "./motion.js";
 import { post, visit } from "./pages.js";
 
@@ -102,6 +102,7 @@ on("click", "#board", (_, { target, detail }) => {
   if (offered) {
     notify("");
     choose(offered);
+    announce(`${tileOf(offered).ariaLabel}. Now choose a cell.`);
     if (!isByKey) return;
     const cell = $("[data-cell]:focus") ?? $("[data-cell]");
     cell.focus();

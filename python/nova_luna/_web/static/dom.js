@@ -17,9 +17,12 @@ export const onPage = (listener) => document.addEventListener("page", listener);
 
 let noticeTimer;
 
-/** Shows a message for a few seconds. */
+/** Shows a message for a few seconds. Repeating it keeps it there, without announcing it again. */
 export function notify(message) {
-  $("#notice").textContent = message;
+  if ($("#notice").textContent !== message) $("#notice").textContent = message;
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => ($("#notice").textContent = ""), 3000 + 40 * message.length);
 }
+
+/** Tells a screen reader something that sighted users can see. */
+export const announce = (message) => ($("#announcer").textContent = message);

@@ -11,6 +11,8 @@ function shortcut({ key, code }) {
 }
 
 on("keydown", "html", (_, event) => {
+  // Holding Enter would otherwise play move after move, or take them all back.
+  if (event.key === "Enter" && event.repeat && !event.target.matches(".step")) event.preventDefault();
   const isTyping = event.target.matches("select, input:not(#labels)");
   const hasModifier = event.altKey || event.ctrlKey || event.metaKey;
   if (event.defaultPrevented || isTyping || hasModifier || $("dialog").open) return;

@@ -21,12 +21,17 @@ const queuedSteps = [];
 /** Returns the server's response, or throws an error with the server's message. */
 export async function request(url, options) {
   const headers = load("labels") ? { Labels: "yes" } : {};
-  const response = await fetch(url, { headers, ...options }).catch(() => {
-    throw new Error(NO_ANSWER);
-  });
+  const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT), ...options }).catch(noAnswer);
   if (response.ok) return response;
-  const text = await response.text();
+  const text = await response.text().catch(noAnswer);
   throw new Error(parse(text).querySelector("#error")?.textContent ?? text);
+}
+
+export const requestText = async (url, options) => (await request(url, options)).text().catch(noAnswer);
+
+/** Replaces the browser's own error for a connection that failed or timed out. */
+export function noAnswer() {
+  throw new Error(NO_ANSWER);
 }
 
 export async function visit(url, { timeout = TIMEOUT, isAutomatic = false, isReload = false, ...options } = {}) {
@@ -35,14 +40,14 @@ export async function visit(url, { timeout = TIMEOUT, isAutomatic = false, isRel
   clearTimeout(timer);
   try {
     const response = await request(url, { signal: AbortSignal.timeout(timeout), ...options });
-    const html = await response.text();
+    const html = await response.text().catch(noAnswer);
     if (number !== latest) return;
     if (!isAutomatic || $("#notice").textContent === NO_ANSWER) notify("");
     if (html) show(parse(html), new URL(response.url), isReload);
   } catch (error) {
     if (number !== latest) return;
     queuedSteps.length = 0;
-    notify(error instanceof DOMException ? NO_ANSWER : error.message);
+    notify(error.message);
   }
   isWaiting = false;
   scheduleNextVisit();
@@ -78,8 +83,12 @@ function show(fetched, url, isReload) {
     $("main").replaceWith(main);
     scrollTo(0, 0);
     focus($("h1"));
+  } else if (main.dataset.scene !== page().scene) {
+    update(main);
+    scrollTo(0, 0);
   } else {
     animate(() => update(main));
+    $("h1.right, h1.wrong")?.scrollIntoView({ block: "nearest" });
   }
   document.dispatchEvent(new Event("page"));
 }
@@ -87,17 +96,21 @@ function show(fetched, url, isReload) {
 /** Replaces the page with a later state of itself, and keeps the user's place in it. */
 function update(main) {
   const focused = $("main :focus");
+  const isByKey = focused?.matches(":focus-visible");
   const scrolled = $("aside")?.scrollTop;
   main.querySelector("#tasks")?.toggleAttribute("open", $("#tasks")?.open ?? false);
   $("main").replaceWith(main);
   $("aside")?.scrollTo(0, scrolled);
   const same = focused?.matches("h1") ? $("h1") : document.getElementById(focused?.id);
-  if (focused) focus($("[data-focus]") ?? same ?? $("#offer1") ?? $("h1"));
+  if (!focused) return;
+  const next = (same?.matches(".step") ? same : $("[data-focus]")) ?? same ?? $("#offer1") ?? $("h1");
+  // Someone who uses the keyboard must see where the focus went, even at a high zoom.
+  focus(next, { preventScroll: !isByKey || next === same });
 }
 
-function focus(element) {
+function focus(element, options) {
   if (element.matches("h1")) element.tabIndex = -1;
-  element.focus({ preventScroll: true });
+  element.focus(options);
 }
 
 // This runs before all other click listeners, and may hold a click back from them.
@@ -108,7 +121,7 @@ addEventListener("click", (event) => {
     event.preventDefault();
     event.stopPropagation();
   } else {
-    isOneShot = event.target.closest("[data-post], form button.main, #go") !== null;
+    isOneShot = event.target.closest("[data-post], [data-move], form button.main, #go, #skip, #answer, #hint") !== null;
   }
 }, { capture: true });
 
@@ -117,13 +130,12 @@ on("click", "a[href]:not([target], [download])", (link, event) => {
   event.preventDefault();
   if ("rules" in link.dataset) return showRules(link.href).catch(({ message }) => notify(message));
   // On a small screen, the table is above the list that was tapped.
-  if (link.closest("aside, .dots")) scrollTo(0, 0);
+  if (link.closest("aside, #panel")) scrollTo(0, 0);
   visit(link.getAttribute("href"));
 });
 
 async function showRules(url) {
-  const response = await request(url);
-  $("#rules").replaceChildren(parse(await response.text()).querySelector("article"));
+  $("#rules").replaceChildren(parse(await requestText(url)).querySelector("article"));
   $("dialog").showModal();
 }
 
@@ -141,5 +153,4 @@ on("change", "#labels", (box) => {
   save("labels", box.checked ? "labels" : "");
   reload();
 });
-on("focusin", "input[readonly]", (input) => input.select());
 addEventListener("popstate", reload);

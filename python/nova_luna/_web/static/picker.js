@@ -1,6 +1,6 @@
 // Picking the tiles that were put on the wheel of a real table.
 
-import { $, $$, on, onPage } from "./dom.js";
+import { $, $$, notify, on, onPage } from "./dom.js";
 
 let picked = []; // A tile's id for each slot, or "".
 
@@ -19,16 +19,16 @@ function draw() {
     slot.ariaLabel = `Slot ${index + 1}: ${$(`[data-pick="${picked[index]}"]`)?.ariaLabel ?? "empty"}`;
     slot.ariaCurrent = index === picked.indexOf("");
   });
-  $("#done").disabled = picked.includes("");
 }
 
 function put(slot, id) {
-  if (slot >= 0) picked[slot] = id;
+  picked[slot] = id;
   draw();
 }
 
 on("click", ".pick", (slot) => put($$(".pick").indexOf(slot), ""));
 on("click", "[data-pick]", ({ dataset: { pick } }) => {
   if (picked.includes(pick)) put(picked.indexOf(pick), "");
-  else put(picked.indexOf(""), pick);
+  else if (picked.includes("")) put(picked.indexOf(""), pick);
+  else notify("Every slot is full. Remove a tile first, or press Done.");
 });

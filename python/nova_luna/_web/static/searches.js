@@ -1,7 +1,7 @@
 // Shows the hints, analyses and review progress that the server streams.
 
-import { $, on, onPage, page, parse } from "./dom.js";
-import { reload, request } from "./pages.js";
+import { $, announce, on, onPage, page, parse } from "./dom.js";
+import { noAnswer, reload, request } from "./pages.js";
 
 let wantsHints = false;
 let search = new AbortController();
@@ -30,17 +30,18 @@ async function restart() {
       if (line.reviewed === false) throw new Error("The review failed. The board's terminal says why.");
     }
     $("#advice")?.classList.remove("searching");
-    if (hint) $("#announcer").textContent = `Best move: ${$("#best1").ariaLabel}`;
+    if ($("#best1")) announce(`Best move: ${$("#best1").ariaLabel}`);
   } catch (error) {
     if (signal.aborted) return;
     $("#advice").hidden = false;
-    $("#advice").textContent = error.message;
+    $("#advice").textContent = `${error.message} ${hint ? "" : "Reload this page to try again."}`;
+    announce($("#advice").textContent);
   }
 }
 
 async function* lines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+  for (let rest = "", chunk; !(chunk = await reader.read().catch(noAnswer)).done; ) {
     const whole = (rest + chunk.value).split("\n");
     rest = whole.pop();
     yield* whole.map((line) => JSON.parse(line));
