@@ -1,5 +1,7 @@
 """Many games that step together, on numpy arrays."""
 
+from __future__ import annotations
+
 import functools
 import random
 import threading
@@ -17,7 +19,7 @@ from nova_luna._game import agents, referee
 from nova_luna._game.batch_referee import BatchReferee
 from nova_luna._game.game import Game
 from nova_luna._game.position import Position
-from nova_luna._game.setup import Setup, SetupArgs
+from nova_luna._game.setup import Setup, SetupArgs, takes_setup
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._values import checks
 from nova_luna._values.deck import Deck
@@ -26,19 +28,20 @@ from nova_luna._values.limits import MAX_BATCH
 from nova_luna._values.moves import parse_move
 from nova_luna.bots import Bot, Search
 
-#: In a pickle: a game's seed and the position that it began from. None: its row's seed dealt it.
+#: How a pickled game began: its seed and its starting position. It is None if the row's seed
+#: dealt the game.
 Origin: TypeAlias = tuple[int | None, Position | None] | None
-#: In a pickle: the discs, the origin, the pile, the moves, the row's seed and its resets. A game
-#: with a handicap or a resignation adds those two.
+#: A pickled row: the discs, the origin, the pile, the moves, the row's seed and its number of
+#: resets. The handicap and the player who resigned follow, if the game has either.
 StoredRow: TypeAlias = tuple[int, Origin, list[int], str, int, int, *tuple[Any, ...]]
 
 
 class Batch:
-    """Many games that step together, a row each, with the actions of :mod:`nova_luna.encoding`.
+    """Many games that step together, one per row, using the actions of :mod:`nova_luna.encoding`.
 
     Row *i* starts with the deal of game *i* of :func:`simulate` with the same seed. Every array
-    that a batch returns is new, unless you give it as ``out``. A batch copies and pickles. It lets
-    go of the GIL in heavy calls, and threads that share one take turns.
+    that a batch returns is new, unless you pass it as ``out``. A batch can be copied and pickled.
+    It releases the GIL during heavy calls, and threads that share a batch take turns.
 
     >>> batch = nl.Batch(1000, seed=0)
     >>> while not batch.is_over.all():
@@ -49,10 +52,9 @@ class Batch:
     Args:
         size: The number of rows, up to a million.
         num_players: From 1 to 4.
-        seed: From 0 to 2**64 - 1. Without it, one is drawn from the operating system.
-        workers: The most threads that a call uses. Without it, one for each core.
-        **setup: ``discs``, ``first_game``, ``handicap``, ``deck`` and ``backend``, as for
-            :class:`Game`.
+        seed: From 0 to 2**64 - 1. By default, the operating system supplies one.
+        workers: The most threads that a call may use. By default, one for each core.
+        discs, first_game, deck, backend, handicap: As for :class:`Game`.
 
     Raises:
         SetupError: An argument is out of range.
@@ -60,6 +62,7 @@ class Batch:
 
     __slots__ = ("_engine", "_lock", "_seed", "_setup", "_size", "_workers")
 
+    @takes_setup
     def __init__(
         self,
         size: int,
@@ -89,10 +92,10 @@ class Batch:
     def from_games(
         cls, games: Iterable[Game], *, seed: int | None = None, workers: int | None = None
     ) -> Self:
-        """A batch of copies of these games. ``seed`` is for its bots and for later deals.
+        """Make a batch from copies of these games. ``seed`` is used for bots and for later deals.
 
         Raises:
-            SetupError: There is no game, or they differ in deck, players or backend.
+            SetupError: There are no games, or they differ in deck, players or backend.
         """
         given = checks.items("games", games, MAX_BATCH)
         listed = [checks.instance("a game", game, Game) for game in given]
@@ -109,7 +112,7 @@ class Batch:
         return f"<Batch of {len(self)} games, {np.count_nonzero(self.is_over)} of them over>"
 
     def copy(self) -> Self:
-        """A batch that goes on exactly as this one would, through later resets too."""
+        """Return a batch that continues exactly as this one would, even after resets."""
         with self._lock:
             return self._of(self._setup, self._engine.copy(), self._seed, self._workers)
 
@@ -120,13 +123,12 @@ class Batch:
         return self.copy()
 
     def take(self, rows: ArrayLike) -> Self:
-        """A new batch of copies of these rows, in this order. Rows may repeat.
+        """Return a new batch with copies of these rows, in this order. Rows may repeat.
 
-        Each keeps its bots' seed. The batch keeps this one's seed, for later deals. The copying
-        is put off until one of the two batches changes.
+        Each row keeps the seed of its bots, and later deals use this batch's seed.
 
         Args:
-            rows: Their numbers, or a boolean mask.
+            rows: Row numbers, or a boolean mask.
 
         Raises:
             SetupError: There are no rows or over a million, or one is out of range.
@@ -136,19 +138,21 @@ class Batch:
         with self._lock:
             return self._of(self._setup, self._engine.take(listed), self._seed, self._workers)
 
-    def put(self, rows: ArrayLike, other: "Batch") -> None:
-        """Copy the rows of ``other`` over these rows, with their bots' seeds.
+    def put(self, rows: ArrayLike, other: Batch) -> None:
+        """Overwrite these rows with the rows of ``other``, including the seeds of their bots.
 
         Raises:
-            SetupError: There is not one row for each of ``other``, a row is out of range or
+            SetupError: ``rows`` and ``other`` differ in length, a row is out of range or
                 repeated, or the batches differ in deck, players or backend.
         """
         listed, other = arrays.rows("rows", rows, len(self)), checks.instance("other", other, Batch)
         _require_alike([self._setup, other._setup], "the two batches")
         if len(listed) != len(other):
-            raise SetupError(f"rows must name {len(other)} rows, as other has, not {len(listed)}")
+            raise SetupError(
+                f"rows must name {len(other)} rows, the size of other, not {len(listed)}"
+            )
         if len(set(listed)) < len(listed):
-            raise SetupError("rows names a row twice, which would lose a row of other")
+            raise SetupError("rows names a row twice; each row of other needs its own place")
         other = self.copy() if other is self else other
         # Two threads that put each batch into the other must take the locks in the same order.
         first, second = sorted([self, other], key=id)
@@ -156,9 +160,9 @@ class Batch:
             self._engine.put(listed, other._engine)
 
     def determinize(self, seeds: ArrayLike) -> Self:
-        """A new batch whose row *i* is ``game(i).determinize(seeds[i])``.
+        """Return a new batch whose row *i* is ``game(i).determinize(seeds[i])``.
 
-        Its bots draw from those seeds too, so that clones of a row play different games.
+        Bots use these seeds too, so copies of one row go on to play different games.
 
         Raises:
             SetupError: There is not one seed for each row, or one is out of range.
@@ -174,9 +178,9 @@ class Batch:
         return num_actions(len(self._setup.deck))
 
     def action_mask(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
-        """Which actions are legal, in the shape ``(size, num_actions)``.
+        """Return which actions are legal, in the shape ``(size, num_actions)``.
 
-        ``out`` is as for :meth:`observe`.
+        ``out`` works as in :meth:`observe`.
         """
         masks = arrays.output(out, (len(self), self.num_actions), np.bool_)
         with self._lock:
@@ -184,31 +188,56 @@ class Batch:
         return masks
 
     def action_gains(self, *, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]:
-        """Each row's :func:`~nova_luna.encoding.action_gains`, in the shape of the mask.
+        """Return each row's :func:`~nova_luna.encoding.action_gains`, in the shape of the mask.
 
-        ``out`` is as for :meth:`observe`.
+        ``out`` works as in :meth:`observe`.
         """
         gains = arrays.output(out, (len(self), self.num_actions), np.int8)
         with self._lock:
             self._engine.action_gains(gains)
         return gains
 
-    def features(self) -> encoding.Features:
-        """Numbers to learn from, for each row and for each of its legal actions."""
+    def features(self, version: int = 1) -> encoding.Features:
+        """Return numbers to learn from, for each row and for each of its legal actions.
+
+        Args:
+            version: 1 or 2. Version 2 adds columns to ``states`` that describe the wheel and each
+                player's display, which a network needs in order to predict who will win.
+
+        Raises:
+            SetupError: ``version`` is not 1 or 2.
+        """
         with self._lock:
-            return encoding.Features._of(self._engine)
+            return encoding.Features._of(self._engine, self._setup.num_players, version)
+
+    def num_draws(self, actions: ArrayLike) -> NDArray[np.int64]:
+        """Return how many tiles each row's action would draw, like :meth:`Game.num_draws`.
+
+        A finished row ignores its action, and draws none.
+
+        Raises:
+            IllegalMoveError: An action is illegal. The message names its row.
+            SetupError: There is not one action for each row.
+        """
+        given = arrays.integers("actions", actions, len(self))
+        counts = np.empty(len(self), np.int64)
+        with self._lock:
+            self._engine.num_draws(arrays.as_int64(given), counts)
+        if counts.min() < 0:
+            raise _illegal_action(given, int(counts.argmin()))
+        return counts
 
     def action_values(
         self, search: Search | None = None, *, seed: int | None = None
     ) -> NDArray[np.float32]:
-        """What a search makes of each action, in the shape of the mask. An illegal one has NaN.
+        """Return a search's value for each action, in the shape of the mask, or NaN if illegal.
 
-        The rows are spread over the batch's workers, and Ctrl-C stops them.
+        The rows are spread over the batch's workers, and Ctrl-C stops the search.
 
         Args:
-            search: Without it, ``Search()``, which takes some hundredths of a second for each row.
-            seed: With it, row *i* gets ``search.analyze(game(i), random.Random(seed))``. Without
-                it, each search draws from its row's seed, as in :meth:`bot_actions`.
+            search: By default ``Search()``, which takes a few hundredths of a second per row.
+            seed: If given, row *i* gets ``search.analyze(game(i), random.Random(seed))``.
+                Otherwise each search uses its row's seed, as in :meth:`bot_actions`.
 
         Raises:
             BackendError: The Rust extension is missing.
@@ -217,25 +246,26 @@ class Batch:
         bits = None if seed is None else referee.bits(random.Random(checks.seed_or_random(seed)))
         values = np.empty((len(self), self.num_actions), np.float32)
         with self._lock:
-            engine = self._engine if self._setup.backend == "rust" else self._on_rust()
-            budget = search.iterations, search.seconds, 1
-            cast(RustBatch, engine).action_values(budget, bits, values)
+            self._rust_engine().action_values((search.iterations, search.seconds, 1), bits, values)
         return values
 
-    def _on_rust(self) -> BatchEngine:
+    def _rust_engine(self) -> RustBatch:
+        """Return the engine, or a Rust copy of the twin's, for the calls that only Rust has."""
+        if self._setup.backend == "rust":
+            return cast(RustBatch, self._engine)
         rows = [self._row(row) for row in range(len(self))]
         batch = Batch.from_games([game._on("rust") for game, *_ in rows], workers=self._workers)
         for row, (_, seed, resets) in enumerate(rows):
             batch._engine.resume(row, seed, resets)
-        return batch._engine
+        return cast(RustBatch, batch._engine)
 
     def observe(
         self, players: ArrayLike | None = None, *, out: NDArray[np.int8] | None = None
     ) -> NDArray[np.int8]:
-        """Each row's observation.
+        """Return each row's observation.
 
         Args:
-            players: Each row's observer, or one for all. Without it, the player to move.
+            players: The observer of each row, or one for all rows. By default, the player to move.
             out: A C-contiguous array of the right shape and dtype, to fill and return.
 
         Raises:
@@ -270,10 +300,10 @@ class Batch:
         with self._lock:
             row = self._engine.step(arrays.as_int64(given), chosen)
         if row is not None:
-            raise IllegalMoveError(f"row {row}: action {checks.shown(int(given[row]))} is illegal")
+            raise _illegal_action(given, row)
 
     def _step_legal(self, actions: ArrayLike) -> NDArray[np.bool_]:
-        """Plays the actions that are legal, and tells which those were."""
+        """Play the actions that are legal, and return which rows moved."""
         given = arrays.integers("actions", actions, len(self))
         played = np.empty(len(self), np.bool_)
         with self._lock:
@@ -284,8 +314,8 @@ class Batch:
         """Deal new games.
 
         Args:
-            which: The rows, as a boolean mask or as numbers. Without it, all rows.
-            seeds: A seed for each of those rows. Without them, the *k*-th reset of row *i* deals
+            which: The rows, as a boolean mask or as numbers. By default, all rows.
+            seeds: A seed for each of those rows. By default, the *k*-th reset of row *i* deals
                 game ``k * size + i`` of the batch's seed.
 
         Raises:
@@ -301,24 +331,24 @@ class Batch:
         return list(range(len(self))) if which is None else arrays.rows("which", which, len(self))
 
     def bot_actions(self, bot: Bot | str) -> NDArray[np.int64]:
-        """The action that a bot chooses in each row, or -1 in a finished one.
+        """Return the action that a bot chooses in each row, or -1 in a finished one.
 
-        Its randomness follows from the row's seed and the number of moves, as in
-        :func:`simulate`. So asking twice gives the same actions.
+        The bot's random choices depend on the row's seed and the number of moves so far, as in
+        :func:`simulate`, so asking twice gives the same actions.
 
         Raises:
-            SetupError: The name is no bot's.
+            SetupError: There is no bot of that name.
             IllegalMoveError: The bot chose an illegal move.
         """
         with self._lock:
             return self._referee().actions(agents.resolve(bot))
 
     def _referee(self) -> BatchReferee:
-        """For asking bots about the rows. Hold the lock if another thread may use this batch."""
+        """Return a referee for the rows. Hold the lock if another thread may use the batch."""
         return BatchReferee(self._setup, self._engine, self._seed, self._workers)
 
     def game(self, i: SupportsIndex) -> Game:
-        """A copy of the game in a row, with its history.
+        """Return a copy of the game in a row, with its history.
 
         Raises:
             SetupError: There is no such row.
@@ -326,7 +356,7 @@ class Batch:
         return self._row(checks.in_range("the row", i, 0, len(self) - 1))[0]
 
     def _row(self, row: int) -> tuple[Game, int, int]:
-        """Its game, its seed, and how often it has been reset."""
+        """Return a row's game, its seed, and how often it has been reset."""
         with self._lock:
             engine, seed, resets = self._engine.row(row)
         return Game._of(self._setup.like(engine), engine), seed, resets
@@ -339,7 +369,7 @@ class Batch:
         return column
 
     def key(self) -> NDArray[np.uint64]:
-        """Each row's :meth:`Game.key`."""
+        """Return each row's :meth:`Game.key`."""
         return self._column("key", np.uint64)
 
     @property
@@ -349,7 +379,7 @@ class Batch:
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
-        """Which rows are finished, and wait for :meth:`reset`."""
+        """Which rows are finished. They stay that way until :meth:`reset`."""
         return self._column("is_over", np.bool_)
 
     @property
@@ -363,6 +393,11 @@ class Batch:
         return self._column("score") if self._setup.num_players == 1 else None
 
     @property
+    def pile_size(self) -> NDArray[np.int64]:
+        """The number of tiles in each row's pile."""
+        return self._column("pile_size")
+
+    @property
     def discs_left(self) -> NDArray[np.int64]:
         """The discs left, in the shape ``(size, num_players)``."""
         return self._column("discs_left")
@@ -374,7 +409,7 @@ class Batch:
 
     @property
     def ranking(self) -> NDArray[np.int64]:
-        """The players, best first as things stand, in the shape ``(size, num_players)``."""
+        """The players, from first place to last so far, in the shape ``(size, num_players)``."""
         return self._column("ranking")
 
     def __reduce__(self) -> Recipe:
@@ -395,7 +430,7 @@ class Batch:
     def _load(
         cls, deck: Deck, num_players: int, seed: int, workers: int | None, rows: list[StoredRow]
     ) -> Self:
-        """Stored pickles call this by name, with these arguments."""
+        """Rebuild a pickled batch. Stored pickles depend on this name and these arguments."""
         games, parse = [], functools.cache(parse_move)
         for discs, origin, pile, moves, row_seed, _, *rulings in rows:
             game_seed, start = origin or (row_seed, None)
@@ -412,6 +447,10 @@ class Batch:
         return batch
 
 
+def _illegal_action(actions: NDArray[Any], row: int) -> IllegalMoveError:
+    return IllegalMoveError(f"row {row}: action {checks.shown(int(actions[row]))} is illegal")
+
+
 def _require_size(size: int) -> None:
     if not 1 <= size <= MAX_BATCH:
         raise SetupError(f"a batch needs at least one game, and holds at most {MAX_BATCH:,}")
@@ -420,4 +459,4 @@ def _require_size(size: int) -> None:
 def _require_alike(setups: list[Setup], what: str) -> None:
     for name in "deck", "num_players", "backend":
         if any(getattr(setup, name) != getattr(setups[0], name) for setup in setups):
-            raise SetupError(f"{what} must agree in their {name}")
+            raise SetupError(f"{what} must have the same {name}")

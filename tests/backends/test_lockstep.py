@@ -67,7 +67,7 @@ class Lockstep(RuleBasedStateMachine):
         self.let_a_bot_play(nl.bots.Greedy(), opening, setup["seed"])
 
     def both(self, action):
-        """Compares the results, or the errors. A call that fails must change nothing."""
+        """Compare the results, or the errors. A call that fails must change nothing."""
         results = []
         for game in self.games:
             before = game.to_json()
@@ -137,7 +137,7 @@ class Lockstep(RuleBasedStateMachine):
         self.games = self.games if is_final else originals
 
     @rule()
-    def go_on_in_a_copy(self):
+    def continue_in_a_copy(self):
         originals, self.games = self.games, [game.copy() for game in self.games]
         for original in originals:
             for move in original.legal_moves()[:1]:
@@ -156,7 +156,7 @@ class Lockstep(RuleBasedStateMachine):
         self.both(pickle.dumps)
 
     @rule(seed=seeds, through_json=st.booleans())
-    def go_on_from_the_position(self, seed, through_json):
+    def continue_from_the_position(self, seed, through_json):
         before, positions = visible(self.games[0]), [game.position() for game in self.games]
         if through_json:
             positions = [nl.Position.from_json(position.to_json()) for position in positions]
@@ -183,9 +183,19 @@ class Lockstep(RuleBasedStateMachine):
 
         self.both(finished)
 
-    @rule()
-    def features(self):
-        self.both(lambda game: [array.tolist() for array in nl.encoding.features(game)])
+    @rule(version=st.sampled_from([1, 2]))
+    def features(self, version):
+        self.both(lambda game: [array.tolist() for array in nl.encoding.features(game, version)])
+
+    @rule(pick=picks)
+    def as_a_row_of_a_batch(self, pick):
+        def draws(game):
+            batch = nl.Batch.from_games([game], seed=0)
+            actions = [*batch.features().action[-2:], pick % batch.num_actions]
+            action = actions[pick % len(actions)]
+            return batch.pile_size.tolist(), batch.num_draws([action]).tolist()
+
+        self.both(draws)
 
     @rule()
     def perft(self):

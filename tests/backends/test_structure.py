@@ -15,6 +15,8 @@ LAYERS = [
     ["search", "arrange", "encoding"],
     ["bots", "features"],
     ["batch", "simulate"],
+    ["features_v2"],
+    ["mcts"],
 ]
 #: Python has keyword arguments, one class for moves and integers of any width. Its error messages
 #: are written above the engine.

@@ -1,4 +1,4 @@
-"""A batch against single games."""
+"""A batch behaves like single games."""
 
 import numpy as np
 import pytest
@@ -23,6 +23,7 @@ def check(batch, games):
     assert batch.current_player.dtype == batch.discs_left.dtype == np.int64
     assert batch.current_player.tolist() == column(lambda game: game.current_player)
     assert batch.is_over.tolist() == column(lambda game: game.is_over)
+    assert batch.pile_size.tolist() == column(lambda game: game.pile_size)
     assert batch.winner.tolist() == column(lambda game: game.winner)
     assert batch.discs_left.tolist() == column(lambda game: [p.discs_left for p in game.players])
     assert batch.time.tolist() == column(lambda game: [p.time for p in game.players])
@@ -45,10 +46,13 @@ def test_a_batch_plays_like_single_games(setup):
     games = [nl.Game(**setup | {"seed": batch.game(row).seed}) for row in range(3)]
     while not batch.is_over.all():
         actions = (rng.random((3, batch.num_actions)) * batch.action_mask()).argmax(axis=1)
+        draws = batch.num_draws(actions)
         batch.step(actions)
-        for game, action in zip(games, actions, strict=True):
+        for game, action, count in zip(games, actions, draws, strict=True):
+            before = game.pile_size
             if not game.is_over:
                 game.play(encoding.decode(game, action))
+            assert count == before - game.pile_size
         check(batch, games)
     assert records(batch) == [game.to_json() for game in games]
 
@@ -130,6 +134,9 @@ def test_any_integer_dtype_and_any_strides(dtype):
         (lambda b: b.step(np.zeros(2)), TypeError, "integers, not float64"),
         (lambda b: b.step([False, False]), TypeError, "integer"),
         (lambda b: b.step(None), TypeError, "array"),
+        (lambda b: b.num_draws([0, 1]), nl.IllegalMoveError, "row 1: action 1 is illegal"),
+        (lambda b: b.num_draws([0]), nl.SetupError, "shape"),
+        (lambda b: b.features(version=3), nl.SetupError, "version must be from 1 to 2"),
         (lambda b: b.reset([0, 2]), nl.SetupError, "row must be from 0 to 1"),
         (lambda b: b.reset([True]), nl.SetupError, "shape"),
         (lambda b: b.reset(seeds=[1, -1]), nl.SetupError, "seed must be from 0"),

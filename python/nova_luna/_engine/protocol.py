@@ -1,8 +1,8 @@
-"""What a backend offers. `_native` and `pure` both implement it, with equal results.
+"""The interface of a backend. `_native` and `pure` both implement it, with the same results.
 
 A backend trusts the types and ranges of its arguments, which the layers above have checked. It
-takes moves packed, and answers with a number where the rules refuse something. Each call is whole:
-neither another thread nor Ctrl-C meets half of it.
+takes moves as packed integers, and returns an error code when the rules forbid something. Each call
+is atomic: neither another thread nor Ctrl-C can see it half done.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,13 +26,13 @@ SummaryRow: TypeAlias = tuple[list[int], list[list[int]], list[TaskRef], list[Ce
 StatusRow: TypeAlias = tuple[int, int, list[int], bool, bool]
 #: A C-contiguous numpy array. Naming its real type would import numpy with the package.
 Array: TypeAlias = Any
-#: Some of `shapes.COLUMNS`, with a row for each game. Some of `shapes.MOVE_COLUMNS` may
-#: come with them, whose first rows get the moves of one game after another.
+#: Arrays by name. Those from `shapes.COLUMNS` have a row for each game. Those from
+#: `shapes.MOVE_COLUMNS` are filled from the start with the moves of one game after another.
 Columns: TypeAlias = dict[str, Array]
-#: A built-in bot: its name, or a search's iterations, seconds and workers. The twin plays only
-#: those of `bots.PLAIN`.
+#: A built-in bot: its name, or a search's iterations, seconds and workers. The twin can play
+#: only the bots in `bots.PLAIN`.
 Kind: TypeAlias = str | tuple[int | None, float | None, int]
-#: A `LayoutError`, and the numbers that it names.
+#: A `LayoutError`, and the numbers that its message needs.
 Refused: TypeAlias = tuple[int, list[int]]
 
 PLACED = "3h"
@@ -57,12 +57,12 @@ class Refusal(IntEnum):
 class LayoutError(IntEnum):
     """Why an engine refuses a layout."""
 
-    #: It names the time.
+    #: Comes with that time.
     SHARED_TIME = 1
-    #: It names the time of each seat, up to four.
+    #: Comes with the time of each seat, up to four.
     AGAINST_TIMES = 2
     NOTE_WITHOUT_SOLO = 3
-    #: It names the highest note.
+    #: Comes with the highest possible note.
     NOTE_OUT_OF_RANGE = 4
     TWO_WINNERS = 5
     WHEEL_NOT_REFILLED = 6
@@ -71,13 +71,13 @@ class LayoutError(IntEnum):
 
 
 class Layout(NamedTuple):
-    """What sets a position apart from others of its deck and discs."""
+    """Everything about a position except its deck and its starting discs."""
 
     #: An engine needs each display in an order in which its tiles could have been placed.
     displays: Sequence[Sequence[PlacedRow]]
     wheel: Sequence[int | None]
     moon: int
-    #: It may be empty where the times decide it.
+    #: May be empty if the times determine it.
     turn_order: Sequence[int]
     note: int | None
     handicap: Sequence[int]
@@ -93,10 +93,10 @@ class Layout(NamedTuple):
 class EngineDeck(Protocol):
     def __init__(self, tiles: Sequence[Tile]) -> None: ...
     def worst_score(self) -> int:
-        """A score that no solo game with this deck exceeds."""
+        """Return an upper bound on the score of a solo game with this deck."""
 
     def most_moves(self) -> int:
-        """No game with this deck has more moves."""
+        """Return an upper bound on the number of moves in a game with this deck."""
 
 
 class Engine(Protocol):
@@ -111,16 +111,16 @@ class Engine(Protocol):
     def from_layout(cls, deck: Any, discs: int, layout: Layout) -> Self | Refused: ...
     def copy(self) -> Self: ...
     def position(self) -> Self:
-        """A copy without history, whose pile is sorted."""
+        """Return a copy with no history and a sorted pile."""
 
     def start(self) -> Self | None:
-        """The position that the game began from, if it did not begin with a deal."""
+        """Return the position that the game began from, or None if it began with a deal."""
 
     def replace(self, before: Self, after: Self) -> bool:
-        """Becomes a copy of `after`, if nothing has changed since the copy `before` was made."""
+        """Become a copy of `after`, if nothing has changed since the copy `before` was made."""
 
     def unresigned(self) -> Self:
-        """A copy of the game as it stood before any resignation."""
+        """Return a copy of the game as it stood before any resignation."""
 
     def resign(self, player: int) -> int: ...
     def handicap(self) -> list[int]: ...
@@ -152,26 +152,26 @@ class Engine(Protocol):
     def score(self) -> int | None: ...
     @property
     def seed(self) -> int | None:
-        """The seed that shuffled the pile, until `deal` or `determinize`."""
+        """The seed that shuffled the pile, or None after `deal` or `determinize`."""
 
     def turn_order(self) -> list[int]: ...
     def ranking(self) -> list[int]: ...
     def wheel(self) -> list[int | None]: ...
     def offer(self) -> list[int]: ...
     def pile(self) -> list[int]:
-        """Every tile in the order of drawing. The last `pile_size` are unseen."""
+        """Return every tile in the order of drawing. The last `pile_size` are unseen."""
 
     def time(self, player: int) -> int: ...
     def discs_left(self, player: int) -> int: ...
     def display(self, player: int) -> list[PlacedRow]: ...
     def completed(self, player: int) -> list[TaskRef]: ...
     def free_cells(self) -> list[Cell]:
-        """Those of the player to move, in reading order."""
+        """Return the free cells of the player to move, in reading order."""
 
     def last_event(self) -> EventRow | None: ...
     def events(self) -> list[EventRow]: ...
     def write_columns(self, skipped: int, out: Columns) -> None:
-        """Writes one row. The first `skipped` moves do not count."""
+        """Write one row, leaving out the first `skipped` moves."""
 
     def key(self) -> int: ...
     def seats(self) -> list[SeatRow]: ...
@@ -182,10 +182,10 @@ class Engine(Protocol):
     def play_out(self, bots: Sequence[Kind], seed: int, /) -> None: ...
     def undo(self) -> Move | None: ...
     def preview(self, packed: int) -> tuple[int, list[TaskRef]]:
-        """The refusal, or 0 and the tasks that the move would complete."""
+        """Return the `Refusal`, or 0 and the tasks that the move would complete."""
 
     def num_draws(self, packed: int) -> int:
-        """How many tiles a legal move would draw."""
+        """Return how many tiles a legal move would draw."""
 
     def deal(self, top: Sequence[int]) -> None: ...
     def determinize(self, seed: int) -> None: ...
@@ -199,10 +199,9 @@ class Engine(Protocol):
 
 
 class BatchEngine(Protocol):
-    """Games of one deck and one number of players, a row each. One thread may call at a time.
+    """Games with the same deck and number of players, one per row.
 
-    What makes a batch raises `MemoryError` if it does not fit. `take` may put its copies off, and
-    then the next change raises that instead, and changes nothing.
+    Only one thread may call it at a time. A call that runs out of memory raises `MemoryError`.
     """
 
     def __init__(self, games: Sequence[Any], seed: int) -> None: ...
@@ -210,7 +209,7 @@ class BatchEngine(Protocol):
     @classmethod
     def dealt(cls, model: Any, size: int, seed: int) -> Self: ...
     def row(self, index: int) -> tuple[Engine, int, int]:
-        """A copy of the row's game, its seed, and how often it has been reset."""
+        """Return a copy of the row's game, its seed, and how often it has been reset."""
 
     def resume(self, index: int, seed: int, resets: int) -> None: ...
     def set_workers(self, workers: int) -> None: ...
@@ -220,17 +219,23 @@ class BatchEngine(Protocol):
     def determinize(self, seeds: Sequence[int]) -> None: ...
     def reset(self, rows: Sequence[int], seeds: Sequence[int] | None) -> None: ...
     def step(self, actions: Array, chosen: Array | None) -> int | None:
-        """Plays the chosen rows' actions, or none, and then returns the first illegal one's row."""
+        """Play the chosen rows' actions. If any is illegal, play none and return its row."""
 
     def step_legal(self, actions: Array, played: Array) -> None:
-        """Plays the actions that are legal, and marks their rows."""
+        """Play the actions that are legal, and mark their rows in `played`."""
 
     def bot_actions(self, bot: Kind, out: Array) -> None: ...
     def play_for(self, bot: Kind, seats: Array) -> None:
-        """Moves in each row while it is the turn of one of its seats, which have a bit each."""
+        """Let a bot move in each row until it is another's turn. `seats` has a bit per seat."""
 
     def num_legal_moves(self) -> int: ...
     def features(self, states: Array, moves: Array, row: Array, action: Array) -> None: ...
+    def states_v2(self, out: Array) -> None:
+        """Write version 2 of each row's state features."""
+
+    def num_draws(self, actions: Array, out: Array) -> None:
+        """Write how many tiles each action draws: 0 in a finished row, and -1 if it is illegal."""
+
     def seeds(self, out: Array) -> None: ...
     def action_mask(self, out: Array) -> None: ...
     def action_gains(self, out: Array) -> None: ...
@@ -240,7 +245,22 @@ class BatchEngine(Protocol):
 
 class RustBatch(BatchEngine, Protocol):
     def action_values(self, search: Kind, bits: int | None, out: Array) -> None:
-        """Without `bits`, each row's search gets those of its bots."""
+        """`bits` seeds every search. Without it, each row's search is seeded as a bot is."""
+
+
+class Mcts(Protocol):
+    """A tree search in each row of a batch. A round is `descend`, `features` and `back_up`."""
+
+    def __init__(
+        self, batch: RustBatch, seeds: Sequence[int], simulations: int, explore: bool
+    ) -> None: ...
+    def descend(self) -> tuple[int, int]:
+        """Walk each tree to a new leaf. Return how many leaves there are, and how many moves."""
+
+    def features(self, states: Array, moves: Array, row: Array, action: Array) -> None: ...
+    def back_up(self, logits: Array, values: Array) -> None: ...
+    def num_root_moves(self) -> int: ...
+    def results(self, action: Array, policy: Array, value: Array) -> None: ...
 
 
 class Backend(Protocol):
@@ -260,7 +280,7 @@ class Backend(Protocol):
 
     def statuses(self, tiles: Sequence[tuple[Tile, int, int]]) -> list[StatusRow]: ...
     def endings(self, discs_left: Array, out: Array) -> None:
-        """Writes the ending of each finished game as `int8`, from its row of discs left."""
+        """Write the ending of each finished game as `int8`, from its row of discs left."""
 
     def simulate(
         self,
@@ -275,9 +295,11 @@ class Backend(Protocol):
 
 
 class RustBackend(Backend, Protocol):
-    """The extension, which adds what has no twin. `search` has its calls for the search."""
+    """The extension, with the calls that have no twin. The `search` module lists more."""
 
+    @property
+    def Mcts(self) -> type[Mcts]: ...
     def connect(self, move_of: Callable[[int], Move], check_cancelled: Callable[[], None]) -> None:
-        """Hands it the two Python functions that it calls."""
+        """Give the extension the two Python functions that it calls."""
 
     def arrange(self, deck: Any, seconds: float, seed: int) -> tuple[list[PlacedRow], bool]: ...

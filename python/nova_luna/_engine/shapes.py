@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from functools import cache
 
 from nova_luna._engine.protocol import Columns
-from nova_luna._values.limits import MAX_PLAYERS, MAX_TASKS
+from nova_luna._values.limits import MAX_PLAYERS, MAX_TASKS, SLOTS
 
-#: The columns that tell how games stand, each with its dtype and what it has an entry for. A
-#: winner, a score or an owner that does not exist is -1.
+#: The columns with a row for each game, with their dtypes and their further axes. A missing
+#: winner, score or owner is -1.
 COLUMNS = {
     "current_player": ("int16", ()),
     "is_over": ("int16", ()),
     "winner": ("int16", ()),
     "score": ("int16", ()),
+    "pile_size": ("int16", ()),
     "num_moves": ("int16", ()),
     "discs_left": ("int16", ("seat",)),
     "time": ("int16", ("seat",)),
@@ -22,7 +23,7 @@ COLUMNS = {
     "owner": ("int8", ("tile",)),
     "completed": ("bool", ("tile", "task")),
 }
-#: The columns with a row for each move, and their dtypes. No tile is 0.
+#: The columns with a row for each move, and their dtypes. A missing tile is 0.
 MOVE_COLUMNS = {
     "player": "int8",
     "kind": "int8",
@@ -37,7 +38,7 @@ MOVE_COLUMNS = {
 #: The move columns that identify a move. An engine fills these, or all of them and `completed`.
 NOTATION_COLUMNS = ("kind", "tile", "x", "y")
 
-#: The columns of the features. docs/learning.md tells what each one counts.
+#: The columns of the features. docs/features.md says what each one counts.
 STATE_FEATURES = (
     *("rivals", "wheel", "pile", "head_start"),
     *("discs_left", "free_cells", "missing_1", "missing_2", "missing_more"),
@@ -51,6 +52,30 @@ MOVE_FEATURES = (
     *("own_dots", "own_missing_1", "own_missing_2", "own_missing_more", "own_colors"),
     *("older_dots", "primed", "waiting", "crowded", "blocked"),
 )
+#: The columns that version 2 has for each player.
+PLAYER_FEATURES = (
+    *("discs_left", "time", "free_cells", "two_colors", "three_colors"),
+    *("best_support", "support_2", "support_3", "support_4"),
+    *("open_1", "open_2", "open_3", "open_4", "growing_1", "growing_2", "growing_3"),
+    *("supplied_1", "supplied_2", "supplied_3", "one_color"),
+    *("demand_1", "demand_2", "demand_dots", "demand_on_wheel"),
+)
+#: The columns that version 2 has for each player and each tile on the wheel.
+FIT_FEATURES = ("completes", "dots", "prospects", "last_disc")
+#: The most tiles on the wheel.
+WHEEL_TILES = SLOTS - 1
+
+
+@cache
+def state_features(num_players: int, version: int) -> tuple[str, ...]:
+    def for_each_tile(names: tuple[str, ...]) -> list[str]:
+        return [f"wheel_{tile}_{name}" for tile in range(WHEEL_TILES) for name in names]
+
+    if version == 1:
+        return STATE_FEATURES
+    block = [*PLAYER_FEATURES, *for_each_tile(FIT_FEATURES)]
+    players = [f"player_{player}_{name}" for player in range(num_players) for name in block]
+    return (*STATE_FEATURES, *for_each_tile(("cost",)), *players)
 
 
 def empty_columns(names: Iterable[str], rows: int, num_players: int, deck_size: int) -> Columns:
@@ -71,7 +96,7 @@ def empty_moves(names: Iterable[str], rows: int) -> Columns:
 
 
 def max_cells(deck_size: int) -> int:
-    """The most free cells that a display can have while a tile is left to take."""
+    """Return the most free cells that a display can have while a tile is left to take."""
     return 2 * deck_size
 
 
@@ -81,7 +106,7 @@ def num_actions(deck_size: int) -> int:
 
 
 def observation_parts(deck_size: int) -> dict[str, tuple[int, ...]]:
-    """The parts of an observation, in order."""
+    """Return the shapes of the parts of an observation, in order."""
     return {
         "table": (9,),
         "players": (MAX_PLAYERS, 3),

@@ -2,7 +2,8 @@
 
 use std::collections::TryReserveError;
 
-use nova_luna::{Bot, LengthError, StepError};
+use nova_luna::encoding::decode;
+use nova_luna::{Bot, LengthError, StepError, features_v2};
 use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -70,15 +71,8 @@ impl Batch {
     }
 
     /// The rows, for a caller that reads neither their piles nor their seeds.
-    #[allow(dead_code)]
     pub(crate) fn rows(&self) -> &nova_luna::Batch {
         &self.rows
-    }
-
-    /// The rows, with their piles and seeds up to date.
-    #[allow(dead_code)]
-    pub(crate) fn settled_rows(&mut self) -> PyResult<&nova_luna::Batch> {
-        self.settle().map(|()| &self.rows)
     }
 
     fn size(&self) -> usize {
@@ -247,6 +241,26 @@ impl Batch {
         let (states, moves) = (states.as_chunks_mut().0, moves.as_chunks_mut().0);
         let (row, action) = (row.as_slice_mut()?, action.as_slice_mut()?);
         run(py, self.size(), || self.rows.features(states, moves, row, action)).map_err(invalid)
+    }
+
+    fn states_v2(&self, mut out: PyReadwriteArray2<'_, f32>) -> PyResult<()> {
+        let (py, out) = (out.py(), out.as_slice_mut()?);
+        run(py, self.size(), || features_v2::states(&self.rows, out)).map_err(invalid)
+    }
+
+    fn num_draws(
+        &self,
+        actions: PyReadonlyArray1<'_, i64>,
+        mut out: PyReadwriteArray1<'_, i64>,
+    ) -> PyResult<()> {
+        let (py, actions, out) = (actions.py(), actions.as_slice()?, sized(&mut out, self.size())?);
+        run(py, self.size(), || {
+            for ((game, &action), count) in self.rows.games().zip(actions).zip(out) {
+                let draws = decode(game, action).and_then(|chosen| game.num_draws(chosen).ok());
+                *count = draws.map_or(if game.table().is_over() { 0 } else { -1 }, |n| n as i64);
+            }
+        });
+        Ok(())
     }
 
     fn seeds(&mut self, mut out: PyReadwriteArray1<'_, u64>) -> PyResult<()> {

@@ -1,4 +1,4 @@
-//! How games stand, written into the named numpy arrays that the Python layer asks for.
+//! Writes the state of games into the named numpy arrays that the Python layer asks for.
 
 use nova_luna::{Ending, Game, Table};
 use numpy::{PyReadonlyArray2, PyReadwriteArray1, PyReadwriteArrayDyn, PyUntypedArrayMethods};
@@ -8,19 +8,20 @@ use pyo3::types::PyDict;
 use crate::convert::{invalid, require, sized};
 use crate::record::{self, Record};
 
-/// A column's number for a table, the moves that led to it, and a seat.
+/// Computes a column's value from a table, the number of moves so far, and a seat.
 type Value = fn(&Table, usize, usize) -> usize;
 
 /// What an array holds where there is no winner or no score.
 const NONE: usize = usize::MAX;
 
-/// A column's value, and whether it has one for each seat.
+/// How to compute a column, and whether it has a value for each seat.
 fn column(name: &str) -> PyResult<(Value, bool)> {
     Ok(match name {
         "current_player" => (|table, _, _| table.current_player(), false),
         "is_over" => (|table, _, _| table.is_over().into(), false),
         "winner" => (|table, _, _| table.winner().unwrap_or(NONE), false),
         "score" => (|table, _, _| table.score().map_or(NONE, usize::from), false),
+        "pile_size" => (|table, _, _| table.pile_size(), false),
         "num_moves" => (|_, num_moves, _| num_moves, false),
         "discs_left" => (|table, _, seat| table.discs_left(seat).into(), true),
         "time" => (|table, _, seat| table.time(seat).into(), true),
@@ -40,7 +41,7 @@ pub struct Arrays<'py> {
 }
 
 impl<'py> Arrays<'py> {
-    /// The arrays of a dict, with so many `rows` for games like `model`.
+    /// Borrows the arrays of a dict. They must have `rows` rows for games like `model`.
     pub fn of(arrays: &Bound<'py, PyDict>, rows: usize, model: &Game) -> PyResult<Self> {
         let (mut numbers, mut key, mut owner, mut record) = (Vec::new(), None, None, None);
         for (name, array) in arrays {
@@ -59,7 +60,7 @@ impl<'py> Arrays<'py> {
         Ok(Self { numbers, key, owner, record, rows, tiles: model.deck().tiles().len() })
     }
 
-    /// The same memory, in a form that needs no GIL.
+    /// Views the arrays as slices, which can be written without the GIL.
     pub fn columns(&mut self) -> PyResult<Columns<'_>> {
         let (rows, tiles) = (self.rows, self.tiles);
         let mut numbers = Vec::with_capacity(self.numbers.len());
@@ -103,7 +104,7 @@ impl Columns<'_> {
         }
     }
 
-    /// Writes the row of a game, whose first moves are `skipped` in the count.
+    /// Writes the row of a game, leaving out its first `skipped` moves.
     pub fn write_game(&mut self, row: usize, game: &Game, skipped: usize) {
         let owners = if self.has_owner() { game.owners() } else { Vec::new() };
         self.write(row, game.table(), game.history().len().saturating_sub(skipped), &owners);

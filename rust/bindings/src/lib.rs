@@ -11,6 +11,7 @@ mod deck;
 mod game;
 mod hooks;
 mod interrupt;
+mod mcts;
 mod moves;
 mod objects;
 mod record;
@@ -27,6 +28,7 @@ mod _native {
         deck::{Deck, statuses, summarize},
         game::Game,
         hooks::connect,
+        mcts::Mcts,
         search::{analyze, arrange, rate},
         setup::starting_discs,
         simulate::simulate,

@@ -18,6 +18,8 @@
 pub mod arrange;
 pub mod encoding;
 pub mod features;
+pub mod features_v2;
+pub mod mcts;
 pub mod search;
 
 mod batch;

@@ -1,4 +1,4 @@
-"""Many games that take their steps together. `protocol.BatchEngine` describes them."""
+"""Many games that step together. `protocol.BatchEngine` documents the methods."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Self
 
 from nova_luna._engine import rng
 from nova_luna._engine.protocol import Array, Columns, Kind
-from nova_luna._engine.pure import bots, columns, encoding, features
+from nova_luna._engine.pure import bots, columns, encoding, features, features_v2
 from nova_luna._engine.pure.engine import Engine
 from nova_luna._engine.pure.rules.game import Game
 
@@ -30,7 +30,7 @@ class Row:
 
 
 class Batch:
-    """A call changes copies of the rows, and puts them in place at its end, in one assignment."""
+    """To be atomic, a call changes copies of the rows and swaps them in with one assignment."""
 
     def __init__(self, games: Sequence[Engine], seed: int) -> None:
         self.rows = [Row(each.game.copy(), rng.output(seed, i)) for i, each in enumerate(games)]
@@ -50,7 +50,7 @@ class Batch:
         return [row.copy() for row in self.rows]
 
     def set_workers(self, workers: int) -> None:
-        """The twin has one thread, which is within any limit."""
+        """Do nothing, because the twin only ever uses one thread."""
 
     def row(self, index: int) -> tuple[Engine, int, int]:
         row = self.rows[index]
@@ -131,6 +131,16 @@ class Batch:
             for (packed, values), number in zip(pairs, numbers, strict=False):
                 moves[number], row[number] = values, index
                 action[number] = encoding.encode(state, packed)
+
+    def states_v2(self, out: Array) -> None:
+        out[:] = [features_v2.state_row(row.game.state) for row in self.rows]
+
+    def num_draws(self, actions: Array, out: Array) -> None:
+        for index, (row, action) in enumerate(zip(self.rows, actions.tolist(), strict=True)):
+            if (packed := encoding.decode(row.game.state, action)) is not None:
+                out[index] = row.game.state.num_draws(packed)
+            else:
+                out[index] = 0 if row.game.state.table.is_over else -1
 
     def seeds(self, out: Array) -> None:
         out[:] = [row.seed for row in self.rows]

@@ -1,4 +1,4 @@
-"""How games stand, written into the named arrays of `shapes.COLUMNS`."""
+"""Writes the state of games into the named arrays of `shapes.COLUMNS`."""
 
 import itertools
 from collections.abc import Callable
@@ -21,6 +21,7 @@ _VALUES: dict[str, Callable[[State], object]] = {
     "is_over": lambda state: state.table.is_over,
     "winner": lambda state: state.table.winner(),
     "score": lambda state: state.table.score(),
+    "pile_size": lambda state: state.table.pile_size,
     "discs_left": lambda state: state.table.discs_left,
     "time": lambda state: state.table.track.times,
     "ranking": lambda state: state.table.ranking(),
@@ -37,7 +38,7 @@ class Writer:
         self.out, self.games, self.moves = out, itertools.count(), itertools.count()
 
     def write(self, game: Game, skipped: int = 0) -> None:
-        """The first `skipped` moves do not count."""
+        """Write the next row, leaving out the first `skipped` moves."""
         row = next(self.games)
         for name in self.out.keys() - MOVE_COLUMNS.keys():
             value = len(game.past) - skipped if name == "num_moves" else _VALUES[name](game.state)

@@ -1,4 +1,4 @@
-"""Numbers that a small network can learn from. The manual tells what each one counts."""
+"""Numbers that a small network can learn from. The manual says what each one counts."""
 
 from collections.abc import Iterable
 
@@ -17,66 +17,66 @@ Count = tuple[int, int]
 
 def state_row(state: State) -> list[float]:
     table, times = state.table, state.table.track.times
-    mover, dearest = table.track.order[0], _highest_cost(state)
+    mover, cost_unit = table.track.order[0], highest_cost(state)
     rivals = sorted(table.track.order[1:], key=table.discs_left.__getitem__)[:1]
     points = table.solo.cost + (table.solo.note or table.solo.cost) if table.solo else 0
-    return _scaled(
+    return scaled(
         (len(state.displays) - 1, 2),
         (table.wheel.num_tiles, 8),
         (table.pile_size, len(state.pile)),
-        (_head_start(state) or 0, dearest),
+        (_head_start(state) or 0, cost_unit),
         (table.discs_left[mover], 16),
         (len(state.display().grid.free), 16),
         *((count, 4) for count in _backlog(state.display().missing)),
-        (sum(times[rival] - times[mover] for rival in rivals), dearest),
+        (sum(times[rival] - times[mover] for rival in rivals), cost_unit),
         (sum(table.discs_left[rival] for rival in rivals), 16),
         *((count, 4) for count in _backlog(state.displays[rivals[0]].missing if rivals else [])),
         (table.note() is not None, 1),
-        (points, 16 * dearest),
+        (points, 16 * cost_unit),
     )
 
 
 def move_rows(state: State) -> list[list[float]]:
-    """A row for each legal move, in their order."""
+    """Return a row for each legal move, in order."""
     if state.table.is_over:
         return []
     rows, cells = [], state.display().grid.free_cells()
     for tile in map(state.deck.tiles.__getitem__, state.table.wheel.offer):
-        start = [0.0, 0.0, *_scaled(*_of_tile(state, tile))]
-        rows += [start + _scaled(*_of_placement(state, tile, cell)) for cell in cells]
+        start = [0.0, 0.0, *scaled(*_of_tile(state, tile))]
+        rows += [start + scaled(*_of_placement(state, tile, cell)) for cell in cells]
     if other := state.table.other_move():
         kind = [float(other == PACKED_REFILL), float(other == PACKED_END_PHASE)]
         rows.append(kind + [0.0] * (len(MOVE_FEATURES) - len(kind)))
     return rows
 
 
-def _scaled(*counts: Count) -> list[float]:
+def scaled(*counts: Count) -> list[float]:
     return [min(count / unit, LIMIT) for count, unit in counts]
 
 
-def _highest_cost(state: State) -> int:
+def highest_cost(state: State) -> int:
     return max(tile.cost for tile in state.deck.tiles.values())
 
 
 def _head_start(state: State) -> int | None:
-    """The time that the mover can spend and still move again."""
+    """Return the time that the mover can spend and still move again."""
     order, times = state.table.track.order, state.table.track.times
     return times[order[1]] - times[order[0]] if len(order) > 1 else None
 
 
 def _sizes(dots: int) -> list[int]:
-    """The number of dots in each task."""
+    """Return the number of dots in each task."""
     return [(dots >> tasks.LANE * task & 0xFFFF).bit_count() for task in range(3)]
 
 
 def _backlog(tiles: Iterable[int]) -> list[int]:
-    """How many tasks miss one dot, two, and more, from the dots that each tile misses."""
+    """Count the tasks that miss one dot, two, and more, given each tile's missing dots."""
     sizes = [min(size, 3) for dots in tiles for size in _sizes(dots)]
     return [sizes.count(size) for size in (1, 2, 3)]
 
 
 def _untouched(dots: int, support: list[int]) -> set[int]:
-    """The colors that a tile misses and does not touch. Each takes one of its free sides."""
+    """Return the colors that a tile misses and does not touch. Each needs a free side."""
     return {color for color in range(4) if tasks.has_color(dots, color) and not support[color]}
 
 
@@ -86,7 +86,7 @@ def _of_tile(state: State, tile: Tile) -> list[Count]:
     own = wanted.pop(state.table.track.order[0])
     others = [state.deck.tiles[id] for id in wheel.slots if id and id != tile.id]
     return [
-        (tile.cost, _highest_cost(state)),
+        (tile.cost, highest_cost(state)),
         (wheel.offer.index(tile.id), 2),
         (time is None or tile.cost <= time, 1),
         (own, 4),
@@ -127,7 +127,7 @@ def _of_placement(state: State, tile: Tile, cell: int) -> list[Count]:
 
 
 def _sides(display: Display, index: int, color: int) -> tuple[int, int]:
-    """The free sides that a tile would need, and have left, with a new neighbor of this color."""
+    """Return the free sides that a tile would need and have, after a new neighbor of `color`."""
     support = display.count_colors(display.reach[index] & ~(1 << index))
     needed = _untouched(display.missing[index], support) - {color}
     return len(needed), 3 - len(display.grid.neighbors(display.placed[index][1]))

@@ -86,7 +86,6 @@ impl<S: Simd, M: Mask> Block<'_, S, M> {
 
 impl<M: Mask> Display<M> {
     /// Writes the gain of each tile on its best cell: the most tasks, and then the most dots.
-    #[allow(dead_code)]
     pub fn best_gains(&self, tiles: &[&Tile], out: &mut [Gain]) {
         out.fill(Gain::default());
         vectorized!(simd => {

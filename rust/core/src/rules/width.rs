@@ -22,7 +22,6 @@ pub(crate) enum AnyState {
 
 /// A state whose displays have room for the rest of the game, so that a search can play on in it.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub(crate) enum FullState {
     Narrow(State<Narrow>),
     Wide(State<Wide>),
