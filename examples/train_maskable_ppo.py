@@ -26,31 +26,31 @@ ACTIONS, FEATURES, HIDDEN = 410, len(nl.encoding.MOVE_FEATURES), 32
 TIME_PRICE = 0.25  # What a unit of time is worth, in discs.
 
 
-def describe(game: nl.Game) -> Floats:
-    """A row of features for each action of the player to move. It is zero for an illegal one."""
+def action_table(game: nl.Game) -> Floats:
+    """Return a row of features for each action, or zeros if the action is illegal."""
     features, table = nl.encoding.features(game), np.zeros((ACTIONS, FEATURES), np.float32)
     table[features.action] = features.moves
     return table
 
 
 class ByAction(gymnasium.Wrapper[Floats, Any, Any, Any]):
-    """Observes each action on its own, and rewards each step for its discs less its time."""
+    """Observes each action on its own, and rewards discs placed minus time spent."""
 
     def __init__(self, env: Any) -> None:
         super().__init__(env)
-        self.table = env.unwrapped
+        self.inner = env.unwrapped
         self.observation_space = gymnasium.spaces.Box(0, 4, (ACTIONS, FEATURES), np.float32)
 
     def reset(self, **arguments: Any) -> tuple[Floats, dict[str, Any]]:
         _, info = self.env.reset(**arguments)
-        return describe(self.table.game), info
+        return action_table(self.inner.game), info
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        before = self.table.game.players[self.table.seat]
+        before = self.inner.game.players[self.inner.seat]
         _, _, terminated, truncated, info = self.env.step(action)
-        after = self.table.game.players[self.table.seat]
+        after = self.inner.game.players[self.inner.seat]
         reward = before.discs_left - after.discs_left - TIME_PRICE * (after.time - before.time)
-        return describe(self.table.game), reward, terminated, truncated, info
+        return action_table(self.inner.game), reward, terminated, truncated, info
 
 
 class Scorer(nn.Module):  # type: ignore[misc]
@@ -118,7 +118,7 @@ if __name__ == "__main__":
 
     def ppo(game: nl.Game, rng: random.Random) -> nl.Move:
         mask = nl.encoding.action_mask(game)
-        action, _ = model.predict(describe(game), action_masks=mask, deterministic=True)
+        action, _ = model.predict(action_table(game), action_masks=mask, deterministic=True)
         return nl.encoding.decode(game, int(action))
 
     print(nl.match([ppo, "greedy"], options.deals, seed=options.seed + 1))

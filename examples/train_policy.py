@@ -21,26 +21,26 @@ Floats = NDArray[np.float32]
 
 INPUTS = len(nl.encoding.STATE_FEATURES) + len(nl.encoding.MOVE_FEATURES)
 HIDDEN = 64
-GAMES = 64  # Each update learns from one position of each.
+GAMES = 64  # Each update learns from one position in each game.
 LEARNING_RATE = 0.02
 SHARPNESS = 8  # How strongly the best actions stand out in what the network learns.
 
 
 def inputs_of(features: nl.Features) -> Floats:
-    """A row for each legal action: its own features, and those of its game."""
+    """Return a row for each legal action, with its own features and its game's."""
     return np.hstack([features.moves, features.states[features.row]])
 
 
 def table_of(batch: nl.Batch, features: nl.Features, scores: Floats) -> Floats:
-    """The scores with a row for each game, and a column for each action."""
+    """Arrange the scores with a row for each game and a column for each action."""
     table = np.full((len(batch), batch.num_actions), -np.inf, np.float32)
     table[features.row, features.action] = scores
     return table
 
 
-def softmax(scores: Floats, row: NDArray[np.int64]) -> Floats:
-    """Turns the scores of each game's actions into chances."""
-    starts = np.flatnonzero(np.diff(row, prepend=-1))
+def softmax(scores: Floats, features: nl.Features) -> Floats:
+    """Turn the scores of each game's actions into probabilities."""
+    starts, row = features.starts[:-1], features.row
     odds = np.exp(scores - np.maximum.reduceat(scores, starts)[row])
     return np.asarray(odds / np.add.reduceat(odds, starts)[row])
 
@@ -59,7 +59,7 @@ class Policy:
 
 
 def train(updates: int, seed: int) -> Policy:
-    """Lowers the cross-entropy with Adam, at a rate that falls to zero."""
+    """Minimize the cross-entropy with Adam, at a learning rate that falls to zero."""
     rng, teacher = np.random.default_rng(seed), nl.bots.Search(iterations=1)
     policy, batch = Policy(rng), nl.Batch(GAMES, seed=seed)
     layers = [policy.first, policy.second]
@@ -67,20 +67,20 @@ def train(updates: int, seed: int) -> Policy:
     for update in trange(updates, leave=False, disable=None):
         features = batch.features()
         chances = batch.action_values(teacher)[features.row, features.action].clip(0.001, 0.999)
-        wanted = softmax(SHARPNESS * np.log(chances / (1 - chances)), features.row)
+        target = softmax(SHARPNESS * np.log(chances / (1 - chances)), features)
 
         inputs = inputs_of(features)
         hidden = np.maximum(inputs @ policy.first, 0)
         scores = hidden @ policy.second
-        slopes = wanted - softmax(scores, features.row)
-        gradients = [(inputs.T * slopes) @ np.sign(hidden) * policy.second, slopes @ hidden]
+        errors = target - softmax(scores, features)
+        gradients = [(inputs.T * errors) @ np.sign(hidden) * policy.second, errors @ hidden]
         rate = LEARNING_RATE * (1 - update / updates)
         for layer, mean, square, gradient in zip(layers, means, squares, gradients, strict=True):
             mean += (gradient - mean) / min(update + 1, 10)
             square += (gradient**2 - square) / min(update + 1, 100)
             layer += rate * mean / (np.sqrt(square) + 1e-8)
 
-        noise = rng.gumbel(size=len(scores)).astype(np.float32)  # So the games draw by softmax.
+        noise = rng.gumbel(size=len(scores)).astype(np.float32)  # This samples from the softmax.
         batch.step(table_of(batch, features, scores + noise).argmax(axis=1))
         batch.reset(batch.is_over)
     return policy

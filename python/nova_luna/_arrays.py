@@ -1,4 +1,4 @@
-"""Checks of the numpy arrays that users hand in."""
+"""Checks for the numpy arrays that users pass in."""
 
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ def vector(name: str, values: Any, length: int | None = None, dtype: Any = None)
     try:
         array = np.asarray(values, dtype)
     except ValueError:
-        raise SetupError(f"{name} must be a flat array, and not a ragged one") from None
+        raise SetupError(f"{name} must be a flat array, not a ragged one") from None
     if array.ndim == 0 and not isinstance(values, int | np.generic | np.ndarray):
         raise checks.wrong_type(name, "an array", values)
     if array.ndim != 1 or length not in (None, len(array)):
@@ -29,14 +29,14 @@ def integers(name: str, values: ArrayLike, length: int | None = None) -> NDArray
     if array.dtype.kind not in "iu" and array.size:
         if isinstance(values, np.ndarray) and array.dtype != object:
             raise TypeError(f"{name} must be integers, not {array.dtype}")
-        # numpy turns Python's ints into floats or objects where they do not fit one dtype.
+        # numpy turns Python ints into floats or objects if no integer dtype fits them all.
         exact = vector(name, values, dtype=object)
         return np.array([checks.integer(f"each of {name}", value) for value in exact], object)
     return array
 
 
 def as_int64(actions: NDArray[Any]) -> NDArray[np.int64]:
-    """A number that does not fit becomes a negative one, which is as illegal."""
+    """Convert actions. One that is too large becomes negative, so it is still illegal."""
     if actions.dtype == object:
         actions = np.array([action if abs(action) < 2**63 else -1 for action in actions])
     return np.require(actions, np.int64, ["C", "A"])
@@ -45,7 +45,7 @@ def as_int64(actions: NDArray[Any]) -> NDArray[np.int64]:
 def in_range(
     name: str, each: str, values: ArrayLike, high: int, length: int | None = None
 ) -> list[int]:
-    """Integers from 0 to `high`. An error calls one of them `each`."""
+    """Check for integers from 0 to `high`. `each` is how an error refers to one of them."""
     numbers: list[int] = integers(name, values, length).tolist()
     for extreme in (min(numbers), max(numbers)) if numbers else ():
         checks.in_range(each, extreme, 0, high)
@@ -53,14 +53,14 @@ def in_range(
 
 
 def rows(name: str, values: ArrayLike, size: int) -> list[int]:
-    """Rows among so many, from their numbers or from a boolean mask."""
+    """Return the row numbers that `values` selects, by number or as a boolean mask."""
     if vector(name, values).dtype == np.bool_:
         return list(mask(name, values, size).nonzero()[0].tolist())
     return in_range(name, "a row", values, size - 1)
 
 
 def mask(name: str, values: ArrayLike, length: int) -> NDArray[np.bool_]:
-    """A new array, since a view of other bytes may hold more than 0 and 1."""
+    """Return a copy, because a boolean view of other data may hold bytes other than 0 and 1."""
     array = vector(name, values, length)
     if array.dtype != np.bool_:
         raise TypeError(f"{name} must be booleans, not {array.dtype}")
@@ -68,7 +68,7 @@ def mask(name: str, values: ArrayLike, length: int) -> NDArray[np.bool_]:
 
 
 def output(out: object, shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
-    """The array to fill: a new one, or the user's."""
+    """Return the array to fill: the user's if there is one, or else a new one."""
     if out is None:
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray):

@@ -1,4 +1,4 @@
-"""The encoding: lossless, a function of the position, and as the manual lays it out."""
+"""The encoding is lossless, depends only on the position, and has the layout in the manual."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("backend")
 
 
 def position_of(observation, deck, handicap=None):
-    """Undoes `observe`, by the manual's tables alone."""
+    """Undo `observe`, using only the tables in the manual."""
     parts = {name: part.tolist() for name, part in encoding.split(observation).items()}
     players, seat, discs, moon, _, phase, hundreds, rest, _ = parts["table"]
     displays, slots = [{} for _ in range(players)], [None] * 12

@@ -1,4 +1,4 @@
-"""Positions and moves as numbers, for learners. The manual documents the layout."""
+"""Positions and moves as numbers, for machine learning. The manual documents the layout."""
 
 from nova_luna._engine.protocol import Array
 from nova_luna._engine.pure.rules import tasks
@@ -18,7 +18,7 @@ OTHER_MOVES = [PACKED_REFILL, PACKED_END_PHASE]
 
 
 def encode(state: State, packed: int) -> int | None:
-    """The action of a move, if the move is legal."""
+    """Return the action for a move, or None if the move is illegal."""
     if state.check(packed):
         return None
     if packed < 0:
@@ -30,7 +30,7 @@ def encode(state: State, packed: int) -> int | None:
 
 
 def decode(state: State, action: int) -> int | None:
-    """The move of an action, if the action is legal."""
+    """Return the move for an action, or None if the action is illegal."""
     offered, index = divmod(action, max_cells(len(state.pile)))
     if offered == 3 and index < len(OTHER_MOVES):
         return OTHER_MOVES[index] if OTHER_MOVES[index] == state.table.other_move() else None
