@@ -102,8 +102,9 @@ def comparisons() -> Iterator[Comparison]:
         yield Comparison(
             f"`game.{call}`", partial(work.on_game, f"game.{call}"), *cloning, slower=most
         )
-    name = "`take`, `step` and `put`, per node of a tree"
-    yield Comparison(name, work.node_pool, *cloning, slower=10)
+    for pool, most in ("new", 12), ("reused", 5):
+        name = f"`take`, `step` and `put`, per node in a {pool} pool"
+        yield Comparison(name, partial(work.node_pool, pool == "new"), *cloning, slower=most)
     name = "`determinize`, `play_out` and `winner` from move 30"
     yield Comparison(name, work.rollouts, "`simulate`", one_thread, slower=2.5)
     name = "`Batch` of 1,024"

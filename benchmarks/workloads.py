@@ -1,5 +1,6 @@
 """The workloads that the benchmarks time. Each function returns a `Trial` to run repeatedly."""
 
+import ctypes
 import os
 import random
 import re
@@ -9,6 +10,7 @@ import tempfile
 import time
 import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -168,21 +170,29 @@ def greedy_batch(size: int, moves: int) -> nl.Batch:
     return games
 
 
-def node_pool(trees: int = 256, nodes: int = 64) -> Trial:
-    """Grows search trees in a new batch with `take`, `step` and `put`, per node."""
+def node_pool(is_new: bool, trees: int = 256, nodes: int = 64) -> Trial:
+    """Grows search trees in a batch with `take`, `step` and `put`, per node.
+
+    If the pool `is_new`, the time includes creating it in fresh memory, and freeing it.
+    """
     roots, own, rng = greedy_batch(trees, 20), np.arange(trees), np.random.default_rng(0)
     parents = [rng.integers(node, size=trees) * trees + own for node in range(1, nodes)]
-    actions = np.zeros(trees, np.int64)
+    actions, every_root = np.zeros(trees, np.int64), np.tile(own, nodes)
 
-    def work() -> int:
-        pool = roots.take(np.tile(own, nodes))
+    def fill(pool: nl.Batch) -> int:
         for node, rows in enumerate(parents, 1):
             leaves = pool.take(rows)
             leaves.step(actions)
             pool.put(node * trees + own, leaves)
         return trees * len(parents)
 
-    return timed(work)
+    def fill_new() -> int:
+        count = fill(roots.take(every_root))
+        # Whether glibc returns freed memory to the system is otherwise down to luck.
+        ctypes.CDLL(None).malloc_trim(0)
+        return count
+
+    return timed(fill_new if is_new else partial(fill, roots.take(every_root)))
 
 
 def on_batch(method: str) -> Trial:

@@ -12,6 +12,7 @@ use std::collections::TryReserveError;
 
 use crate::rules::Game;
 use crate::rules::width::AnyState;
+use crate::support::cpu::prefetch_all;
 use crate::support::rng::SplitMix64;
 
 /// The number of rows that a thread takes at a time.
@@ -72,7 +73,8 @@ impl Batch {
     pub fn take(&self, indexes: &[usize]) -> Result<Self, TryReserveError> {
         let mut rows = Vec::new();
         rows.try_reserve_exact(indexes.len())?;
-        for &index in indexes {
+        for (at, &index) in indexes.iter().enumerate() {
+            self.prefetch_rows(&indexes[at..]);
             let row = &self.rows[index];
             rows.push(Row { game: row.game.compact_copy()?, ..*row });
         }
@@ -83,13 +85,25 @@ impl Batch {
     /// deck or number of players.
     pub fn put(&mut self, indexes: &[usize], other: &Self) -> Result<(), LengthError> {
         other.check_len("indexes", indexes, 1)?;
-        for (&index, source) in indexes.iter().zip(&other.rows) {
+        for (at, (&index, source)) in indexes.iter().zip(&other.rows).enumerate() {
+            self.prefetch_rows(&indexes[at..]);
             let row = &mut self.rows[index];
             assert!(row.game.is_like(&source.game), "the batches differ in deck or players");
             row.game.restore(&source.game);
             row.seed = source.seed;
         }
         Ok(())
+    }
+
+    /// Prefetches rows that will be copied soon. A row must be loaded before what it points to.
+    #[inline(always)]
+    fn prefetch_rows(&self, upcoming: &[usize]) {
+        if let Some(&index) = upcoming.get(4) {
+            prefetch_all(&self.rows[index]);
+        }
+        if let Some(&index) = upcoming.get(1) {
+            self.rows[index].game.prefetch_copy();
+        }
     }
 
     /// Allocates any memory that the next step may need, so that running out of memory is an error

@@ -13,7 +13,7 @@ use super::state::State;
 use super::table::Undo;
 use super::width::{AnyState, FullState, with_full_state, with_state};
 use super::{Cell, Deck, Event, Layout, Move, Refusal, SetupError, Table, TileId};
-use crate::support::cpu::{accelerated, prefetch};
+use crate::support::cpu::{accelerated, prefetch, prefetch_all};
 
 /// A game of Nova Luna. Methods that take a player panic if there is no such seat.
 #[derive(Clone)]
@@ -177,7 +177,7 @@ impl Game {
 
     /// The moves so far.
     pub fn history(&self) -> impl ExactSizeIterator<Item = Move> {
-        self.history.iter().map(|undo| undo.chosen)
+        self.history.iter().map(|undo| undo.chosen(self.table()))
     }
 
     /// The table before each move of the history, followed by the current table.
@@ -195,7 +195,7 @@ impl Game {
     pub fn last_event(&self) -> Option<Event> {
         let (undo, mut before) = (self.history.last()?, *self.table());
         before.take_back(undo, self.deck());
-        Some(with_state!(&self.state, state => Event::of(&before, undo.chosen, state)))
+        Some(with_state!(&self.state, state => Event::of(&before, undo.chosen(&before), state)))
     }
 
     /// What each move of the history did.
@@ -248,7 +248,8 @@ impl Game {
             self.history.push(state.table.undo_of(chosen));
             state.play_unchecked(chosen);
         });
-        if matches!(&self.state, AnyState::Small(state) if state.displays[player].len == Small::CAPACITY)
+        if let AnyState::Small(state) = &self.state
+            && state.displays[player].len == Small::CAPACITY
         {
             self.state.widen().expect("memory for a larger display");
         }
@@ -268,6 +269,16 @@ impl Game {
             state.display().prefetch(self.estimated_display_len());
         });
         prefetch(self.history.as_ptr_range().end);
+    }
+
+    /// Prefetches the memory for a copy.
+    #[inline(always)]
+    pub(crate) fn prefetch_copy(&self) {
+        // Larger displays are mostly unused, and are left to the hardware prefetcher.
+        if let AnyState::Small(state) = &self.state {
+            prefetch_all(&*state.displays);
+        }
+        prefetch_all(&*self.history);
     }
 
     /// Prefetches the memory for an action mask.
@@ -313,14 +324,15 @@ impl Game {
             return None;
         }
         let undo = self.history.pop()?;
+        let chosen = undo.chosen(self.table());
         with_state!(&mut self.state, state => {
             state.table.take_back(&undo, &state.deck);
-            if let Move::Place(..) = undo.chosen {
+            if let Move::Place(..) = chosen {
                 let display = &mut state.displays[state.table.current_player()];
                 accelerated(#[inline(always)] || display.remove_last(&state.deck));
             }
         });
-        Some(undo.chosen)
+        Some(chosen)
     }
 
     /// The tasks that a move would complete, as sorted pairs of tile and task index.

@@ -2,7 +2,7 @@
 
 use super::solo::Solo;
 use super::track::{MAX_PLAYERS, Track};
-use super::{Deck, Ending, Move, Refusal, Tile, TileId, Wheel};
+use super::{Cell, Deck, Ending, Move, Refusal, Tile, TileId, Wheel};
 
 /// The wheel, the times, the discs and the result. It is small, and copies as plain bytes.
 ///
@@ -23,16 +23,32 @@ pub struct Table {
     pub(crate) awaits_draw: bool,
 }
 
-/// A move, and the parts of the table that it overwrote. It is a quarter of the size of a table.
+/// A move, and the parts of the table that it overwrote. It takes 12 bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Undo {
-    pub chosen: Move,
-    marker: u32,
+    /// The tile that was taken, or 0, which no tile has as its id.
+    tile: TileId,
+    /// No cell of a display with up to 128 tiles is further than 127 from the first.
+    cell: [i8; 2],
+    arrival: u16,
     filled: u16,
     moon: u8,
     discs_left: u8,
     pile_size: u8,
     has_note: bool,
+}
+
+impl Undo {
+    /// The move, in a game with this table.
+    #[inline(always)]
+    pub fn chosen(&self, table: &Table) -> Move {
+        let [x, y] = self.cell.map(i16::from);
+        match self.tile {
+            TileId(0) if table.solo.is_some() => Move::EndPhase,
+            TileId(0) => Move::Refill,
+            tile => Move::Place(tile, Cell { x, y }),
+        }
+    }
 }
 
 impl Table {
@@ -123,9 +139,14 @@ impl Table {
     /// What [`Table::take_back`] will need after this move is played.
     #[inline(always)]
     pub(crate) fn undo_of(&self, chosen: Move) -> Undo {
+        let (tile, cell) = match chosen {
+            Move::Place(tile, Cell { x, y }) => (tile, [x as i8, y as i8]),
+            Move::Refill | Move::EndPhase => Default::default(),
+        };
         Undo {
-            chosen,
-            marker: self.track.current_marker(),
+            tile,
+            cell,
+            arrival: self.track.current_arrival(),
             filled: self.wheel.filled(),
             moon: self.wheel.moon() as u8,
             discs_left: self.discs_left[self.current_player()],
@@ -137,13 +158,13 @@ impl Table {
     /// Undoes the last move, along with any resignation after it.
     #[inline(always)]
     pub(crate) fn take_back(&mut self, undo: &Undo, deck: &Deck) {
-        let taken = if let Move::Place(id, _) = undo.chosen { Some(id) } else { None };
+        let taken = (undo.tile != TileId(0)).then_some(undo.tile);
         self.wheel.take_back(undo.filled, undo.moon, taken);
         if let Some(solo) = &mut self.solo {
             solo.cost -= taken.map_or(0, |id| deck[id].cost.into());
             solo.note = solo.note.filter(|_| undo.has_note);
-        } else if taken.is_some() {
-            self.track.retreat(undo.marker);
+        } else if let Some(id) = taken {
+            self.track.retreat(undo.arrival, deck[id].cost);
         }
         self.discs_left[self.current_player()] = undo.discs_left;
         (self.pile_size, self.is_over, self.resigned) = (undo.pile_size, false, None);

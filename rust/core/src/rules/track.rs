@@ -42,17 +42,18 @@ impl Track {
         self.arrive(player, self.time(player) + u16::from(cost));
     }
 
-    /// The marker of the player whose turn it is.
+    /// The marker of the player whose turn it is, without its time.
     #[inline(always)]
-    pub fn current_marker(&self) -> u32 {
-        self.markers[self.current_player()]
+    pub fn current_arrival(&self) -> u16 {
+        self.markers[self.current_player()] as u16
     }
 
-    /// Reverses [`Track::advance`], given the marker from before it.
+    /// Reverses [`Track::advance`], given the [`Track::current_arrival`] from before it.
     #[inline(always)]
-    pub fn retreat(&mut self, marker: u32) {
-        self.current = (marker % 4) as u8;
-        self.markers[self.current_player()] = marker;
+    pub fn retreat(&mut self, arrival: u16, cost: u8) {
+        self.current = (arrival % 4) as u8;
+        let time = self.time(self.current_player()) - u16::from(cost);
+        self.markers[self.current_player()] = u32::from(time) << 16 | u32::from(arrival);
         self.countdown += 1;
     }
 

@@ -60,3 +60,10 @@ pub(crate) fn prefetch<T>(item: *const T) {
     }
     let _ = item;
 }
+
+/// Starts loading every cache line of a value.
+#[inline(always)]
+pub(crate) fn prefetch_all<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    (0..size_of_val(value)).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+}
