@@ -30,7 +30,7 @@ WORK = {
     "Vector env": ("vector_env('vector_entry_point', 50)", 1.25),
     "PettingZoo env": ("pettingzoo_loop('nova_luna')", 1.25),
     "`take`, `step` and `put`, in a new pool": ("node_pool(is_new=True)", 3),
-    "`take`, `step` and `put`, in a reused pool": ("node_pool(is_new=False)", 3),
+    "`take`, `step` and `put`, in a reused pool": ("node_pool(is_new=False)", 0.95),
     "`simulate`, random": ("simulate(20_000, 'random', 1)", 0.95),
     "`simulate`, level 2": ("simulate(5000, 'level-2', 1)", 0.95),
     "`simulate`, greedy, recorded": ("simulate(5000, 'greedy', 1, record=True)", 0.95),

@@ -10,7 +10,7 @@ use crate::notation::ParseError;
 use crate::rules::error::require;
 use crate::rules::mask::Mask;
 use crate::rules::state::State;
-use crate::rules::width::{with_full_state, with_state};
+use crate::rules::width::with_state;
 use crate::rules::{Game, Move, SetupError};
 use crate::search::eval::quick;
 use crate::search::{Budget, DEFAULT_ITERATIONS, Search};
@@ -109,7 +109,7 @@ impl Bot {
             Method::Plain(plain) => plain,
             _ if stop() => return None,
             Method::Quick(percent) if uses_stronger(percent, bits) => {
-                return Some(with_full_state!(&game.state, state => quick::best_move(state)));
+                return Some(with_state!(&game.state, state => quick::best_move(state)));
             }
             Method::Quick(_) => Plain(100),
             Method::Search(search) => return Some(search.analyze(game, bits, stop)?[0].0),

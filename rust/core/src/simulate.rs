@@ -74,7 +74,7 @@ impl Run<'_> {
     ) -> Result<Option<()>, SetupError> {
         check_seats(self.bots, self.start)?;
         let start = self.start.position();
-        let mut game = start.clone();
+        let mut game = start.compact_copy().unwrap_or_else(|_| start.clone());
         for number in games {
             let seed = SplitMix64::output(self.seed, number);
             if self.fresh {

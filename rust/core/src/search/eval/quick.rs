@@ -4,6 +4,8 @@
 //! tile's best cell. It then evaluates a few more, choosing those that the policy rates as most
 //! likely to be better.
 
+use arrayvec::ArrayVec;
+
 use super::features::frontier::MAX_TASKS;
 use super::network::OUTPUT_SCALE;
 use super::weights::Mode;
@@ -88,7 +90,7 @@ impl<'a, M: Mask> MoveEvaluator<'a, M> {
     fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
         let unseen = count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]);
         let players = if state.table.solo.is_some() { 0 } else { state.table.num_players() };
-        let mut embeddings = vec![evaluator.blank(); players];
+        let mut embeddings = Vec::from_iter((0..players).map(|_| evaluator.blank()));
         for (player, embedding) in embeddings.iter_mut().enumerate() {
             if player != state.table.current_player() {
                 embedding.set(&state.displays[player]);
@@ -149,7 +151,7 @@ impl<'a, M: Mask> MoveEvaluator<'a, M> {
     }
 }
 
-/// The best move in a game that is not over. In a lost game, it places as many discs as it can.
+/// The best move in a game that is not over. Its state may be small. In a lost game, it places as many discs as it can.
 pub fn best_move<M: Mask>(state: &State<M>) -> Move {
     let open_tasks = |display: &Display<M>| -> usize {
         display.placed().map(|placed| placed.missing.num_tasks()).sum()
@@ -174,8 +176,8 @@ fn choose<M: Mask>(state: &State<M>) -> Move {
         placements.iter_mut().for_each(|placement| placement.output = -placement.output);
     }
     let by_tile = offer.iter().zip(placements.chunks(state.display().grid.num_free()));
-    let mut lists =
-        Vec::from_iter(by_tile.map(|(tile, cells)| Shortlist::new(tile, cells, discs_left)));
+    let mut lists: ArrayVec<_, 3> =
+        ArrayVec::from_iter(by_tile.map(|(tile, cells)| Shortlist::new(tile, cells, discs_left)));
     let most_tasks = lists.iter().max_by_key(|list| (list.most_tasks.tasks, !list.tile.cost));
     let (tasks, greedy) = most_tasks
         .map(|list| (list.most_tasks.tasks, Move::Place(list.tile.id, list.most_tasks.cell)))

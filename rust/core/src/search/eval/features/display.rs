@@ -90,7 +90,7 @@ fn summarize<S: Simd, M: Mask>(block: &Block<S, M>, cells: &mut Cells) -> [Lanes
         #[inline(always)]
         |on| [on.tasks(), on.dots(), on.primed()],
     );
-    for (color, [tasks, dots, _]) in older.into_iter().enumerate() {
+    for (color, [tasks, dots, _]) in older.iter().enumerate() {
         block.support[color].min(4).store_array(&mut cells.support[color]);
         tasks.store_array(&mut cells.tasks[color]);
         dots.store_array(&mut cells.dots[color]);
