@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds the extension for Linux on Arm with the oldest Rust that the crate declares, runs it under
-# qemu, and compares its results with those of the environment whose bin folder is given.
+# Builds the extension for Linux on Arm with the crate's minimum Rust version, runs it under qemu,
+# and compares its results with an x86-64 build. The argument is the bin folder of that build's venv.
 set -eu
 bin=$1
 work=$PWD/target/arm
@@ -28,10 +28,16 @@ rm -rf "$work/wheel" "$work/site"
     --platform linux_aarch64 --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
     --target "$work/site" "$work"/wheel/*.whl
 
-NOVA_LUNA_BACKEND=rust "$bin/python" tools/fingerprints.py >"$work/x86-64.txt"
-for backend in rust python; do
+# Takes the backend to run on Arm, and then the arguments of fingerprints.py.
+compare() {
+    backend=$1
+    shift
+    NOVA_LUNA_BACKEND=rust "$bin/python" tools/fingerprints.py "$@" >"$work/x86-64.txt"
     NOVA_LUNA_BACKEND=$backend PYTHONPATH=$work/site qemu-aarch64-static -L /usr/aarch64-linux-gnu \
-        "$work/python/bin/python" tools/fingerprints.py >"$work/$backend.txt"
-    diff "$work/x86-64.txt" "$work/$backend.txt"
-    echo "Arm, $backend backend: all $(wc -l <"$work/$backend.txt") digests equal those of x86-64."
-done
+        "$work/python/bin/python" tools/fingerprints.py "$@" >"$work/arm.txt"
+    diff "$work/x86-64.txt" "$work/arm.txt"
+    echo "Arm, $backend backend${1:+, $1}: all $(wc -l <"$work/arm.txt") digests match x86-64."
+}
+compare rust
+compare rust --search
+compare python

@@ -1,7 +1,12 @@
-"""Print digests of what must be the same on every platform: deals, keys, codes and results."""
+"""Print digests of what must be the same on every platform: deals, keys, codes and results.
+
+With `--search`, it prints digests of the networks' moves and values, which need the Rust core.
+"""
 
 import hashlib
 import json
+import random
+import sys
 from collections.abc import Iterator
 
 import nova_luna as nl
@@ -31,10 +36,23 @@ def samples(players: int) -> Iterator[tuple[str, object]]:
     for _ in range(20):
         batch.step(batch.bot_actions("greedy"))
     yield "batches", [array.tolist() for array in (batch.key(), batch.observe())]
+    yield "features", [array.tolist() for array in (batch.action_gains(), *batch.features())]
+
+
+def search_samples(players: int) -> Iterator[tuple[str, object]]:
+    # With 99 discs, displays get more free cells than one SIMD vector holds.
+    games = [nl.Game(players, seed=seed, discs=99 if players > 1 else None) for seed in SEEDS]
+    for number, game in enumerate(games):
+        game.play_out("level-8" if number % 2 else "level-4", seed=number)
+    yield "levels", [game.to_json() for game in games]
+
+    search, positions = nl.bots.Search(iterations=100), games[0].positions()[:-1:4]
+    analyses = [search.analyze(position, random.Random(0)) for position in positions]
+    yield "values", [[(str(move), value) for move, value in each] for each in analyses]
 
 
 if __name__ == "__main__":
     for players in 1, 2, 3, 4:
-        for name, sample in samples(players):
+        for name, sample in (search_samples if "--search" in sys.argv else samples)(players):
             digest = hashlib.sha256(json.dumps(sample).encode()).hexdigest()[:16]
             print(f"{digest}  {name}, {players} playing")

@@ -42,7 +42,7 @@ def mixed(**options):
 @pytest.mark.parametrize(
     "duplicate", [nl.Batch.copy, copy.copy, copy.deepcopy, lambda b: pickle.loads(pickle.dumps(b))]
 )
-def test_a_copy_goes_on_exactly_as_the_original(backend, duplicate):
+def test_a_copy_continues_exactly_like_the_original(backend, duplicate):
     batch = mixed()
     twin, before = duplicate(batch), records(batch)
     assert records(twin) == before
@@ -274,7 +274,7 @@ def test_running_out_of_memory_is_an_error(make):
 
 @pytest.mark.rust
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
-def test_a_child_goes_on_after_a_fork_between_two_calls():
+def test_a_child_continues_after_a_fork_between_two_calls():
     done = python(
         "import os, warnings, nova_luna as nl; warnings.simplefilter('ignore')\n"
         "batch = nl.Batch(2000, seed=0)\n"
