@@ -263,6 +263,8 @@ def play_with_a_friend(browser: Browser, board: Board) -> None:
     browser.open(board.home, PHONE)
     browser.expect("the links in the list", lambda: browser.link("Links"))
     browser.open(ben, WIDE)
+    browser.click("#offer1")
+    browser.shows("#notice", "Wait for Ada")
     browser.script(f"{SLOW_NETWORK} lose = 1")
     browser.expect("a lost poll", lambda: browser.script("return lose < 1"))
     bens = browser.driver.current_window_handle
@@ -277,6 +279,7 @@ def play_with_a_friend(browser: Browser, board: Board) -> None:
     browser.driver.close()
     browser.driver.switch_to.window(bens)
     browser.shows("#rematch", "Join the rematch")
+    browser.expect("the old notice to go", lambda: not browser.find("#notice").text)
     browser.click("#rematch")
     browser.shows("h1", "Your turn, Ben")
     take_turn(browser, board)
@@ -374,8 +377,12 @@ def follow_a_table(browser: Browser, board: Board) -> None:
     browser.shows(".player.seat1.main", f"left, time {real.players[1].time}")
     browser.click(".player.seat0")
     browser.click("#hint")
-    browser.expect("advice", lambda: browser.count("#best3"))
+    hears(browser, "Best move")
     browser.shoot("table")
+    # The first tap on a row shows its move, and the second plays it, however soon it follows.
+    browser.click("#best1")
+    browser.click("#best1")
+    sees_moves(browser, len(real.history) + 1)
 
 
 SCENARIOS = [

@@ -105,6 +105,12 @@ def test_people_share_a_screen(board):
     assert board.game().resigned == 1
 
 
+def test_someone_who_follows_a_link_is_told_whose_it_is(board):
+    board.start(ADA, BEN)
+    assert "You are playing as Ben." in text_of(board.get(board.url(seat=1)))
+    assert "You are watching this game." in text_of(board.get(board.url()))
+
+
 def test_a_screen_reader_gets_each_tile_and_cell(board):
     board.start(ADA)
     game = nl.Game(1, pile=[14, 18, 15])

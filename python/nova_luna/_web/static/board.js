@@ -9,6 +9,7 @@ let choices = {}; // For each legal move, the tasks that it would complete.
 let chosen = null; // The id of the chosen tile.
 let previewed = null; // The move that the user is pointing at.
 let isTouch = false;
+let why; // The last explanation of a click that did nothing.
 
 const tileOf = (id) => $(`[data-piece="tile${id}"]`);
 const cellOf = (cell) => $(`[data-cell="${cell}"]`);
@@ -16,6 +17,7 @@ const cellOf = (cell) => $(`[data-cell="${cell}"]`);
 onPage(() => {
   choices = JSON.parse(page().choices ?? "{}");
   for (const cell of $$("[data-cell]")) cell.dataset.label = cell.ariaLabel;
+  if ($("#notice").textContent === why) notify("");
   chosen = null;
   if ($("#board")) choose(null);
 });
@@ -114,7 +116,7 @@ on("click", "#board", (_, { target, detail }) => {
   } else if (player && getComputedStyle(player).cursor === "zoom-in") {
     enlarge(player);
   } else {
-    const why = target.closest("[data-why]")?.dataset.why;
+    why = target.closest("[data-why]")?.dataset.why;
     if (why) notify(why);
   }
 });

@@ -13,7 +13,7 @@ const NO_ANSWER = "The board is not answering. Check that it is still running.";
 
 let latest = 0; // The number of the latest visit. Answers to earlier ones are dropped.
 let isWaiting = false; // Whether the user is waiting for a page.
-let isOneShot = false; // Whether the last click did something that must not happen twice.
+let ignoresDoubleClick = false; // Set when a click asks for a page, so that a double click acts once.
 let shownPath = location.pathname;
 let timer;
 const queuedSteps = [];
@@ -37,6 +37,7 @@ export function noAnswer() {
 export async function visit(url, { timeout = TIMEOUT, isAutomatic = false, isReload = false, ...options } = {}) {
   const number = ++latest;
   isWaiting = !isAutomatic;
+  ignoresDoubleClick ||= isWaiting;
   clearTimeout(timer);
   try {
     const response = await request(url, { signal: AbortSignal.timeout(timeout), ...options });
@@ -88,7 +89,7 @@ function show(fetched, url, isReload) {
     scrollTo(0, 0);
   } else {
     animate(() => update(main));
-    $("h1.right, h1.wrong")?.scrollIntoView({ block: "nearest" });
+    $("h1.right, h1.wrong, .finished h1")?.scrollIntoView({ block: "nearest" });
   }
   document.dispatchEvent(new Event("page"));
 }
@@ -117,11 +118,11 @@ function focus(element, options) {
 addEventListener("click", (event) => {
   const step = isWaiting && event.target.closest(".step");
   if (step) queuedSteps.push(step.id);
-  if (step || (event.detail > 1 && isOneShot)) {
+  if (step || (event.detail > 1 && ignoresDoubleClick)) {
     event.preventDefault();
     event.stopPropagation();
   } else {
-    isOneShot = event.target.closest("[data-post], [data-move], form button.main, #go, #skip, #answer, #hint") !== null;
+    ignoresDoubleClick = false;
   }
 }, { capture: true });
 
@@ -132,6 +133,7 @@ on("click", "a[href]:not([target], [download])", (link, event) => {
   // On a small screen, the table is above the list that was tapped.
   if (link.closest("aside, #panel")) scrollTo(0, 0);
   visit(link.getAttribute("href"));
+  if (link.matches(".step")) ignoresDoubleClick = false;
 });
 
 async function showRules(url) {

@@ -60,7 +60,8 @@ onPage(() => {
   if ($("#hint:not([data-stays])")) wantsHints = false;
   restart();
 });
-on("click", "[data-hint]", () => {
+on("click", "[data-hint]", (_, { detail }) => {
+  if (detail > 1) return; // A double click would turn the hint on and off again.
   wantsHints = !wantsHints;
   restart();
 });
