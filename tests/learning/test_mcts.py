@@ -401,10 +401,17 @@ def test_a_bad_call(call, error, words):
 
 
 def test_a_bot_splits_a_batch_that_is_over_the_limit(monkeypatch):
-    mcts, batch = nl.bots.MCTS(by_hand, simulations=4), in_play(9)
-    expected = batch.bot_actions(mcts).tolist()
-    monkeypatch.setattr(_mcts, "MAX_TOTAL_SIMULATIONS", 8)
-    assert batch.bot_actions(mcts).tolist() == expected
+    sizes = []
+
+    def evaluate(features):
+        sizes.append(len(features.states))
+        return by_hand(features)
+
+    batch = in_play(9)
+    expected = batch.bot_actions(nl.bots.MCTS(by_hand, simulations=4)).tolist()
+    monkeypatch.setattr(_mcts, "BOT_TOTAL_SIMULATIONS", 8)
+    assert batch.bot_actions(nl.bots.MCTS(evaluate, simulations=4)).tolist() == expected
+    assert max(sizes) == 2
 
 
 @pytest.mark.parametrize(
@@ -437,6 +444,12 @@ def test_the_trees_release_the_gil():
     finally:
         sys.setswitchinterval(interval)
         thread.join()
+
+
+def test_without_the_extension_it_says_what_is_missing():
+    code = "import sys; sys.modules['nova_luna._native'] = None\nimport nova_luna as nl\n"
+    done = python(code + "nl.bots.MCTS(print)", NOVA_LUNA_BACKEND="python")
+    assert "BackendError: this needs the Rust extension" in done.stderr.splitlines()[-1]
 
 
 def test_the_other_bots_load_without_numpy():

@@ -19,6 +19,9 @@ from nova_luna.encoding import Features, state_features
 
 #: The most simulations for one row, and for all rows of a run together.
 MAX_SIMULATIONS, MAX_TOTAL_SIMULATIONS = 1_000_000, 10_000_000
+#: The most simulations that a bot keeps in memory. It is lower than the limit of a run, because
+#: the library decides how many games a bot is asked for, and from how many threads.
+BOT_TOTAL_SIMULATIONS = MAX_SIMULATIONS
 #: The most rows that are searched at once. It keeps each call into Rust short enough for Ctrl-C.
 MAX_LEAVES = 4096
 #: How far rounding may take a chance to win below 0 or above 1.
@@ -32,8 +35,8 @@ class MCTSResult(NamedTuple):
         action: The action to play in each row, or -1 in a finished one.
         policy: The search's improved probability for each row of ``batch.features().moves``. The
             probabilities of one game add up to 1.
-        value: What each row is worth to each player, in the shape ``(size, num_players)``. The
-            player to move comes first. A finished row has its result.
+        value: What each row is worth to each player if ``action`` is played, in the shape
+            ``(size, num_players)``. The player to move comes first. A finished row has its result.
     """
 
     action: NDArray[np.int64]
@@ -113,14 +116,14 @@ class MCTS(BatchBot):
                 f"{MAX_TOTAL_SIMULATIONS:,} simulations; search fewer rows at a time"
             )
         listed = arrays.in_range("seeds", "a seed", seeds, checks.MAX_SEED, size)
-        return self._run(batch, listed, checks.flag("explore", explore))
+        return self._run(batch, listed, checks.flag("explore", explore), MAX_LEAVES)
 
     def _actions(self, batch: Batch, seeds: NDArray[np.uint64]) -> ArrayLike:
-        return self._run(batch, seeds.tolist(), explore=False).action
+        size = min(MAX_LEAVES, BOT_TOTAL_SIMULATIONS // self.simulations)
+        return self._run(batch, seeds.tolist(), explore=False, size=size).action
 
-    def _run(self, batch: Batch, seeds: list[int], explore: bool) -> MCTSResult:
-        """Search any number of rows, in as few parts as the limits allow."""
-        size = min(MAX_LEAVES, MAX_TOTAL_SIMULATIONS // self.simulations)
+    def _run(self, batch: Batch, seeds: list[int], explore: bool, size: int) -> MCTSResult:
+        """Search any number of rows, `size` at a time."""
         if len(batch) <= size:
             return self._search(batch, seeds, explore)
         rows, results = np.arange(len(batch)), []

@@ -22,7 +22,7 @@ use row::Row;
 const BLOCK: usize = 16;
 /// Roughly the nanoseconds that one row takes, to judge how many threads are worth starting.
 const DESCEND_TIME: usize = 700;
-const FEATURES_TIME: usize = 3000;
+const FEATURES_TIME: usize = 2000;
 const BACK_UP_TIME: usize = 300;
 
 /// A search in every row of a batch. Each row's result depends only on its own position, seed and

@@ -20,7 +20,8 @@ use crate::support::rng::SplitMix64;
 
 /// The most draws that are sampled for one refill. Later visits take turns among them.
 const DRAWS: usize = 16;
-/// In solo, this many of the deck's highest cost in points count as much as a win against a loss.
+/// The difference in solo scores that counts as much as a win against a loss, as a multiple of the
+/// highest cost in the deck.
 const SOLO_UNIT: f32 = 6.0;
 /// Displays grow along a line, so a node has about this many more legal moves than the root.
 const EXTRA_MOVES: usize = 12;

@@ -14,7 +14,7 @@ pub const ROOT: usize = 0;
 const END: u32 = u32::MAX;
 /// The logits that a win is worth against a loss. Each visit to a node's favorite move adds one, so
 /// that the values outweigh the evaluator's logits as they become more reliable.
-const SHARPNESS: f32 = 30.0;
+const SHARPNESS: f32 = 60.0;
 /// A node's value is this share of the value under its improved policy. The rest is the mean over
 /// its visits, which is less noisy but includes the bad moves that were tried.
 const GREED: f32 = 0.5;
