@@ -1,4 +1,4 @@
-"""Measure how well the bots play and judge, with 95% intervals, and print a Markdown table."""
+"""Measure how well the bots play and evaluate, with 95% intervals, and print a Markdown table."""
 
 import argparse
 import json
@@ -55,7 +55,7 @@ def against(revision: str, seconds: float, rivals: int, deals: int, workers: int
     return win_rate(title, [Search(seconds=seconds), *[theirs] * rivals], deals, workers)
 
 
-def odd_deck() -> nl.Deck:
+def shuffled_deck() -> nl.Deck:
     """The standard deck with its tasks shuffled among the tiles, and random costs from 1 to 9."""
     rng, tiles = random.Random(SEED), list(nl.STANDARD_DECK.values())
     return nl.Deck(
@@ -129,7 +129,10 @@ def rows(revision: str) -> dict[str, Row]:
         "greedy": Row(500, partial(win_rate, f"{versus} `Greedy`", [small, greedy])),
         "three": Row(250, partial(win_rate, f"{versus} three `Greedy`", [small, *[greedy] * 3])),
         "deck": Row(
-            500, partial(win_rate, f"{versus} `Greedy`, odd deck", [small, greedy], deck=odd_deck())
+            500,
+            partial(
+                win_rate, f"{versus} `Greedy`, shuffled deck", [small, greedy], deck=shuffled_deck()
+            ),
         ),
         "tactics": Row(89, tactics),
         "tactics-fresh": Row(200, fresh_tactics),

@@ -101,7 +101,7 @@ def test_a_play_out_never_overwrites_what_happened_meanwhile(backend, change):
             change(game)
         return copy.legal_moves()[0]
 
-    with pytest.raises(nl.IllegalMoveError, match="another thread changed the game during this call"):
+    with pytest.raises(nl.IllegalMoveError, match="another thread changed the game during"):
         game.play_out(bot)
     change(expected)
     assert game.to_json() == expected.to_json()
