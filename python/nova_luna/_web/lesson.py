@@ -73,8 +73,8 @@ CHAPTERS = [
     Chapter(
         "Complete a task",
         [
-            "Each white box on a tile is a task. Its symbols show the colors that the tile needs "
-            "as neighbors. Diagonals don't count.",
+            "Each white box on a tile is a task. Its shapes, called dots, show the neighbors that "
+            "the tile needs. Diagonals don't count.",
             "A completed task gets one of your discs. Place all your discs first, and you win.",
         ],
         goal="Your turquoise tile needs one blue neighbor. Give it one.",
