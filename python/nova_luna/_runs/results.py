@@ -17,7 +17,7 @@ from nova_luna._game.game import Game
 from nova_luna._pickles import Recipe, recipe
 from nova_luna._runs.run import Run, rows
 from nova_luna._values import checks
-from nova_luna._values.errors import NovaLunaError, SetupError
+from nova_luna._values.errors import BackendError, NovaLunaError, SetupError
 from nova_luna._values.reports import ENDINGS
 from nova_luna._values.words import counted
 
@@ -211,10 +211,16 @@ class Results:
         return self._run.replay(self._first + row, moves)
 
     def _from_bots(self, row: int) -> Game:
-        run = replace(self._run, agents=tuple(map(agents.resolve, self._bots)))
         number, lost = self._first + row, "release 0.1 did not keep the moves of this run, and"
-        if changed := next((agent for agent in run.agents if agent.searches), None):
-            raise NovaLunaError(f"{lost} {changed.name} has changed since")
+        for bot in self._bots:
+            try:
+                agent = agents.resolve(bot)
+            except BackendError:
+                # Only the bots that search need the extension, so installing it would not help.
+                raise NovaLunaError(f"{lost} {bot} has changed since") from None
+            if agent.searches:
+                raise NovaLunaError(f"{lost} {agent.name} has changed since")
+        run = replace(self._run, agents=tuple(map(agents.resolve, self._bots)))
         game, is_certain = run.game(number, run.start), all(agent.replays for agent in run.agents)
         if not is_certain and run.game(number, run.start).history != game.history:
             raise NovaLunaError(f"{lost} its bots play a different game each time")
