@@ -147,4 +147,6 @@ def test_a_stored_review_is_read_without_a_search(run, tmp_path, monkeypatch):
     assert run("review", "review.json", "--svg", "out.svg") == f"{review}\n"
     assert (tmp_path / "out.svg").read_text(encoding="utf-8") == review.to_svg() + "\n"
     assert "leave out --seed" in run("review", "review.json", "--seconds", 1, status=2)
-    assert "format must be" in run("review", "position.json", status=2)
+    assert "use 'nova-luna hint'" in run("review", "position.json", status=2)
+    for command in ["show"], ["hint"], ["web"], ["play", "--resume"]:
+        assert "use 'nova-luna review'" in run(*command, "review.json", status=2)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import nova_luna
 from nova_luna import STANDARD_DECK, Deck, FormatError, Game, Position, SetupError
 from nova_luna._cli import seats
-from nova_luna._formats import document, files, positions
+from nova_luna._formats import document, files, positions, reviews
 from nova_luna._values.words import counted
 
 if TYPE_CHECKING:
@@ -51,17 +51,19 @@ def table(name: str, options: argparse.Namespace) -> Game | Position:
         text, format = _read(name, number)
         if format == positions.FORMAT:
             return Position.from_json(text)
+        if format == reviews.FORMAT:
+            raise FormatError("this is a review; use 'nova-luna review', or open the game itself")
         game = Game.from_json(text, backend=getattr(options, "backend", None))
         return seats.name_players(game)
 
 
 def game_or_review(path: str, number: int | None) -> "Game | Review":
-    from nova_luna._formats import reviews
-
     with document.located(path):
         text, format = _read(path, number)
         if format == reviews.FORMAT:
             return nova_luna.Review.from_json(text)
+        if format == positions.FORMAT:
+            raise FormatError("this is a position, with no moves to review; use 'nova-luna hint'")
         return seats.name_players(Game.from_json(text))
 
 
