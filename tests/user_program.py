@@ -17,7 +17,7 @@ def note(*words):
 
 note("start", os.getpid())
 if habit == "parent":
-    note("start", subprocess.Popen(["sleep", "1000"]).pid)
+    note("start", subprocess.Popen([sys.executable, "-c", "import time; time.sleep(1000)"]).pid)
 for number, line in enumerate(sys.stdin):
     note("request", line.strip())
     answer = json.loads(line)["moves"][0]["move"]

@@ -73,6 +73,9 @@ assert_type(results.game(results.num_moves.argmin()), nl.Game)
 game.copy().play_out(lambda game, rng: str(game.legal_moves()[0]))
 outcome: nl.MatchResult = nl.match([cautious, "greedy"], 2, deck=deck)
 assert_type(outcome.intervals(), NDArray[np.float64])
+gauntlet = nl.match({"mine": cautious}, 2, against=["greedy"], sprt=(0, 10))
+assert_type(gauntlet.accepted, bool | None)
+assert_type(gauntlet.columns(), dict[str, NDArray[np.int64]])
 best: nl.Arrangement = nl.arrange([tile, deck[1]], seconds=1)
 assert_type((best.display, best.optimal), tuple[nl.Display, bool])
 
@@ -89,6 +92,15 @@ assert_type(nl.Batch.from_games([game]).action_mask(), NDArray[np.bool_])
 assert_type(nl.encoding.split(batch.observe())["cells"], NDArray[np.int8])
 assert_type(nl.encoding.observe(position, nl.encoding.VERSION), NDArray[np.int8])
 action = nl.encoding.encode(game, nl.encoding.decode(game, nl.encoding.action_mask(game).argmax()))
+
+
+def evaluate(features: nl.Features) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+    return features.moves[:, 0], np.full((len(features.starts) - 1, 2), 0.5)
+
+
+mcts = nl.bots.MCTS(evaluate, simulations=2)
+assert_type(mcts.run(nl.Batch(2), [0, 1], explore=True).policy, NDArray[np.float32])
+nl.simulate(1, bots=[mcts, "greedy"], discs=3)
 
 # Misuse must be caught too: --strict reports an ignore that is not needed.
 if action < 0:

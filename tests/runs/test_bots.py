@@ -132,7 +132,9 @@ def test_bad_budgets(budget, error):
 def test_search_lets_other_threads_run():
     thinker = threading.Thread(target=Search(seconds=0.5), args=[played(nl.Game(seed=1), 12)])
     interval, rounds = sys.getswitchinterval(), 0
-    sys.setswitchinterval(100)  # From here on, this thread can only continue if the other one releases the GIL.
+    sys.setswitchinterval(
+        100
+    )  # From here on, this thread can only continue if the other one releases the GIL.
     try:
         thinker.start()
         while thinker.is_alive():

@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import psutil
 import pytest
 
 import nova_luna as nl
@@ -20,7 +21,7 @@ from helpers import DATA, ROOT, interrupted, played, python
 from nova_luna.bots import _pipes, _process
 from user_bots import program
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or limits")
 
 
 @pytest.fixture
@@ -36,8 +37,8 @@ def entries(diary, kind):
 def assert_all_end(diary):
     def is_running(pid):
         try:
-            return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
-        except OSError:
+            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
             return False
 
     deadline = time.monotonic() + 30
@@ -68,7 +69,6 @@ def test_it_starts_once_for_each_worker_and_its_input_closes(diary, habit, worke
     assert 1 <= len(entries(diary, "start")) <= workers
 
 
-@linux
 @pytest.mark.parametrize(
     ("habit", "words"),
     [
@@ -77,7 +77,7 @@ def test_it_starts_once_for_each_worker_and_its_input_closes(diary, habit, worke
         ("flood", "answered 'xxx.*invalid move"),
         ("crash", r"exited with status 1 without answering; its standard error says: out of \[2J"),
         ("throw", r"status 3 .* says: Error: out of ideas at frame .* \[...\] .* at main"),
-        ("abort", "was killed by signal 9"),
+        pytest.param("abort", "was killed by signal 9", marks=posix),
         ("nonsense", "answered 'resign'"),
         ("illegal", "answered '1@99,99': "),
     ],
@@ -91,13 +91,11 @@ def test_a_program_that_fails_gets_an_error_or_forfeits(diary, habit, words):
     assert_all_end(diary)
 
 
-@linux
 def test_one_that_ignores_the_end_of_its_input_is_killed(diary):
     nl.match([program("deaf", diary), "random"], 1, discs=2)
     assert_all_end(diary)
 
 
-@linux
 def test_a_worker_keeps_one_copy_and_ends_it(diary):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         nl.match([program("first", diary), "random"], 3, discs=2, executor=pool)
@@ -105,7 +103,7 @@ def test_a_worker_keeps_one_copy_and_ends_it(diary):
     assert len(entries(diary, "closed")) == len(entries(diary, "start")) == 1
 
 
-@linux
+@posix
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_leaves_no_process(diary, workers):
     script = ["sh", "-c", f"echo start $$ >> {diary}; exec sleep 1000"]
@@ -189,7 +187,7 @@ print(sum(nl.match(bots, 4, seed=0, discs=1, deck=nl.Deck(list(nl.STANDARD_DECK.
 """
 
 
-@linux
+@posix
 def test_open_files_grow_with_the_workers_and_not_with_the_entries(diary):
     done = python(CONTEST % (str(diary), 32))
     assert (done.stdout, done.stderr) == ("0\n", "")
@@ -198,7 +196,7 @@ def test_open_files_grow_with_the_workers_and_not_with_the_entries(diary):
     assert_all_end(diary)
 
 
-@linux
+@posix
 def test_running_out_of_files_is_nobodys_forfeit(diary):
     done = python(CONTEST % (str(diary), 15))
     assert (done.stdout, "Too many open files" in done.stderr) == ("", True)
