@@ -4,6 +4,7 @@ import base64
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from nova_luna._engine.protocol import Cell, Layout, PlacedRow
 from nova_luna._values.checks import shown
@@ -61,6 +62,7 @@ def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4)
 
 
+@lru_cache(maxsize=8)
 def _fingerprint(tiles: Deck) -> bytes:
     return _checksum("".join(f"{tile.id} {tile}\n" for tile in tiles.values()).encode())
 
