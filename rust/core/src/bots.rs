@@ -104,12 +104,22 @@ impl Bot {
         bits: u64,
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Move> {
+        self.choose_cached(game, bits, &mut quick::Cache::default(), stop)
+    }
+
+    fn choose_cached(
+        self,
+        game: &Game,
+        bits: u64,
+        cache: &mut quick::Cache,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<Move> {
         let plain = match self.method() {
             _ if game.table().is_over() => return None,
             Method::Plain(plain) => plain,
             _ if stop() => return None,
             Method::Quick(percent) if uses_stronger(percent, bits) => {
-                return Some(with_state!(&game.state, state => quick::best_move(state)));
+                return Some(with_state!(&game.state, state => quick::best_move(state, cache)));
             }
             Method::Quick(_) => Plain(100),
             Method::Search(search) => return Some(search.analyze(game, bits, stop)?[0].0),
@@ -149,6 +159,7 @@ impl Game {
         stop: &mut dyn FnMut() -> bool,
     ) -> Result<Option<()>, SetupError> {
         check_seats(bots, self)?;
+        let mut cache = quick::Cache::default();
         Ok(accelerated(
             #[inline(always)]
             || {
@@ -159,7 +170,7 @@ impl Game {
                         Method::Plain(plain) => {
                             with_state!(&self.state, state => state.nth_move(plain.pick(state, bits)))
                         }
-                        _ => bot.try_choose(self, bits, stop)?,
+                        _ => bot.choose_cached(self, bits, &mut cache, stop)?,
                     };
                     self.play_unchecked(chosen);
                 }

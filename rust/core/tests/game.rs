@@ -206,3 +206,18 @@ fn a_handicap_takes_discs_and_a_resignation_is_final() {
     assert_eq!((game.undo(), game.events().len(), game.resign(1).is_err()), (None, 1, true));
     assert!(!game.unresigned().table().is_over());
 }
+
+#[test]
+fn level_8_plays_the_same_moves_with_its_cache_as_without() {
+    let bot: Bot = "level-8".parse().unwrap();
+    for seed in 0..40 {
+        let players = 1 + seed as usize % 4;
+        let mut game = Game::builder().num_players(players).seed(seed).build().unwrap();
+        let mut played_out = game.clone();
+        played_out.play_out(&vec![bot; players], 0).unwrap();
+        while let Some(chosen) = bot.choose(&game, 0) {
+            game.play(chosen).unwrap();
+        }
+        assert!(game.history().eq(played_out.history()), "seed {seed}");
+    }
+}

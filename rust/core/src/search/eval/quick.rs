@@ -73,6 +73,16 @@ impl<'a> Shortlist<'a> {
     }
 }
 
+/// The embeddings of the players' displays, kept from one move of a game to the next.
+///
+/// Within a game, a player's display is identified by its number of tiles. So a cache must not be
+/// used for another game, and every move that [`best_move`] returns must be played.
+#[derive(Default)]
+pub struct Cache {
+    /// An entry for each player and then a spare one, with the size of the display if it is valid.
+    entries: Vec<(Option<usize>, Box<Embedding<'static>>)>,
+}
+
 /// Evaluates the moves of one position. A value is the logit of the mover's chance of winning, or
 /// minus the score in solo. Both are in the policy's units.
 struct MoveEvaluator<'a, M: Mask> {
@@ -81,19 +91,25 @@ struct MoveEvaluator<'a, M: Mask> {
     unseen: [u8; 4],
     /// The deck's mean cost divided by `TYPICAL_COST`, and at least 1.
     cost_scale: f32,
-    /// The mover's display after the move, and each player's embedding. Solo needs none.
+    /// The mover's display after the move.
     display: Display<M>,
-    embeddings: Vec<Embedding<'a>>,
+    /// The entries of the [`Cache`]. Solo needs none.
+    embeddings: &'a mut [(Option<usize>, Box<Embedding<'static>>)],
 }
 
 impl<'a, M: Mask> MoveEvaluator<'a, M> {
-    fn new(state: &'a State<M>, evaluator: &'a Evaluator) -> Self {
+    fn new(state: &'a State<M>, evaluator: &'static Evaluator, cache: &'a mut Cache) -> Self {
         let unseen = count_colors(&state.deck, &state.pile.tiles()[state.num_drawn()..]);
-        let players = if state.table.solo.is_some() { 0 } else { state.table.num_players() };
-        let mut embeddings = Vec::from_iter((0..players).map(|_| evaluator.blank()));
-        for (player, embedding) in embeddings.iter_mut().enumerate() {
-            if player != state.table.current_player() {
-                embedding.set(&state.displays[player]);
+        let embeddings = &mut cache.entries;
+        if state.table.solo.is_none() {
+            embeddings.resize_with(state.displays.len() + 1, || (None, evaluator.blank().into()));
+        }
+        for (player, (display, (len, embedding))) in
+            state.displays.iter().zip(&mut *embeddings).enumerate()
+        {
+            if player != state.table.current_player() && *len != Some(display.len) {
+                embedding.set(display);
+                *len = Some(display.len);
             }
         }
         let tiles = state.deck.tiles();
@@ -117,18 +133,27 @@ impl<'a, M: Mask> MoveEvaluator<'a, M> {
             let paid = if table.is_over { points } else { points_paid(&table) };
             return (-paid as f32 / self.cost_scale + (paid - points) as f32) / OUTPUT_SCALE as f32;
         }
-        self.embeddings[mover].set(&self.display);
+        self.embeddings[mover].0 = None;
+        self.embeddings[mover].1.set(&self.display);
         if let Some(winner) = table.winner().or_else(|| self.next_winner(&table)) {
             return if winner == mover { WON } else { -WON };
         }
         let embeddings =
-            std::array::from_fn(|player| &self.embeddings[player % table.num_players()]);
+            std::array::from_fn(|player| &*self.embeddings[player % table.num_players()].1);
         let logits = self.evaluator.logits((deck, &table, self.unseen), embeddings);
         let rivals = (0..table.num_players()).filter(|&p| p != mover).map(|player| logits[player]);
         let highest = rivals.clone().fold(f32::MIN, f32::max);
         let total: f32 = rivals.map(|logit| decay(highest - logit)).sum();
         // The third term approximates the logarithm of the total.
         logits[mover] - highest - 2.0 * (total - 1.0) / (total + 1.0) + self.excess_lead(&table)
+    }
+
+    /// Exchanges the mover's embedding with the spare one, and returns the size field of the new one.
+    fn swap_spare(&mut self) -> Option<&mut Option<usize>> {
+        let (spare, players) = self.embeddings.split_last_mut()?;
+        let own = &mut players[self.state.table.current_player()];
+        std::mem::swap(spare, own);
+        Some(&mut own.0)
     }
 
     /// The value of the part of the mover's lead in time that is too large for the networks to see.
@@ -145,26 +170,30 @@ impl<'a, M: Mask> MoveEvaluator<'a, M> {
     /// The player to move, if they can place their last disc with a tile on offer.
     fn next_winner(&self, table: &Table) -> Option<usize> {
         let (player, deck) = (table.current_player(), &self.state.deck);
-        let tasks = |id| vectorized!(simd => self.embeddings[player].fit(simd, &deck[id])).tasks();
+        let tasks =
+            |id| vectorized!(simd => self.embeddings[player].1.fit(simd, &deck[id])).tasks();
         let wins = |id| tasks(id) >= table.discs_left(player).into();
         (!table.awaits_draw && table.wheel.offer().any(wins)).then_some(player)
     }
 }
 
 /// The best move in a game that is not over. Its state may be small. In a lost game, it places as many discs as it can.
-pub fn best_move<M: Mask>(state: &State<M>) -> Move {
+pub fn best_move<M: Mask>(state: &State<M>, cache: &mut Cache) -> Move {
     let open_tasks = |display: &Display<M>| -> usize {
         display.placed().map(|placed| placed.missing.num_tasks()).sum()
     };
     if state.displays.iter().all(|display| open_tasks(display) + 4 < MAX_TASKS) {
-        return choose(state);
+        return choose(state, cache);
     }
     // The evaluator sees only the first tasks of a crowded display, so make their order canonical.
     let canonical = Canonical::of(state);
-    canonical.original(&[choose(&canonical.state)], canonical.image(Move::Refill).1)[0]
+    canonical.original(
+        &[choose(&canonical.state, &mut Cache::default())],
+        canonical.image(Move::Refill).1,
+    )[0]
 }
 
-fn choose<M: Mask>(state: &State<M>) -> Move {
+fn choose<M: Mask>(state: &State<M>, cache: &mut Cache) -> Move {
     let table = &state.table;
     let is_solo = table.solo.is_some();
     let evaluator = Evaluator::built_in(if is_solo { Mode::Solo } else { Mode::Multiplayer });
@@ -186,8 +215,10 @@ fn choose<M: Mask>(state: &State<M>) -> Move {
         return greedy;
     }
 
-    let mut moves = MoveEvaluator::new(state, evaluator);
+    let mut moves = MoveEvaluator::new(state, evaluator, cache);
     let mut best = table.other_move().map_or((f32::MIN, greedy), |m| (moves.value(m), m));
+    // Whether the spare embedding is the one after the best move.
+    let mut is_kept = false;
     for _ in 0..lists.len() + EXTRA_EVALUATIONS {
         let predictions = lists.iter_mut().filter_map(|list| Some((list.predicted()?, list)));
         let next = predictions.max_by(|a, b| a.0.total_cmp(&b.0));
@@ -199,10 +230,17 @@ fn choose<M: Mask>(state: &State<M>) -> Move {
         let value = moves.value(chosen);
         (list.evaluated, list.value) = (list.evaluated + 1, list.value.max(value));
         if value > best.0 {
-            best = (value, chosen);
+            (best, is_kept) = ((value, chosen), true);
+            moves.swap_spare();
         }
     }
     let fewest = (0..table.num_players()).map(|player| table.discs_left(player)).min();
     let is_ending = fewest <= Some(LAST_DISCS) || table.pile_size == 0;
-    if !is_solo && is_ending && best.0 < LOST { greedy } else { best.1 }
+    if !is_solo && is_ending && best.0 < LOST {
+        return greedy;
+    }
+    if is_kept && let Some(len) = moves.swap_spare() {
+        *len = Some(state.display().len + 1);
+    }
+    best.1
 }
