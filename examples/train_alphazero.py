@@ -35,7 +35,7 @@ GAMES = 256  # The games that self-play runs side by side.
 SIMULATIONS = 8  # For each move of self-play. Many quick games teach more than a few good ones.
 HORIZON = 16  # How many later moves go into the value target of a position.
 MEMORY = 300_000  # The most positions that the value network learns from.
-UPDATES = 8  # How often the value network is updated after each move.
+UPDATES = 8  # The number of updates to the value network after each move.
 LEARNING_RATE = 0.003
 WEIGHT_DECAY = 0.01
 
@@ -135,6 +135,8 @@ class AlphaZero(nl.bots.MCTS):
     """The trained bot, with its saved weights."""
 
     def __init__(self, path: str = WEIGHTS, simulations: int = 64) -> None:
+        if not os.path.exists(path):
+            raise FileNotFoundError(f"{path} does not exist; run train_alphazero.py to create it")
         super().__init__(Evaluator(np.random.default_rng()).load(path), simulations=simulations)
 
 

@@ -27,7 +27,7 @@ def by_move(game, version=2):
 
 
 @given(games(), seeds)
-def test_they_describe_each_legal_action_and_never_the_pile(game, seed):
+def test_features_cover_each_legal_action_and_never_reveal_the_pile(game, seed):
     states, moves, row, action = features = encoding.features(game)
     assert [array.dtype for array in features] == [np.float32, np.float32, np.int64, np.int64]
     assert states.shape == (1, len(encoding.STATE_FEATURES))
@@ -41,7 +41,7 @@ def test_they_describe_each_legal_action_and_never_the_pile(game, seed):
 
 
 @given(games(), st.permutations(range(4)), st.integers(0, 7), seeds)
-def test_they_ignore_colors_ids_and_how_a_display_lies(game, colors, symmetry, seed):
+def test_features_ignore_colors_ids_and_orientation(game, colors, symmetry, seed):
     rng = random.Random(seed)
 
     def recolored(tile, id):
@@ -219,7 +219,7 @@ def test_the_manual_has_every_column():
 
 
 @pytest.mark.parametrize(("players", "digest"), [(1, 1776642911), (2, 3016891893), (4, 3397560369)])
-def test_they_never_change(players, digest):
+def test_version_1_never_changes(players, digest):
     """Trained networks depend on them."""
     some = [
         played(nl.Game(players, seed=moves), moves, nl.bots.Greedy()) for moves in range(3, 40, 6)
