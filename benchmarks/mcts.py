@@ -139,7 +139,7 @@ def played(evaluator: example.Evaluator, opponent: str) -> nl.MatchResult:
 
 
 def self_play(seeds: list[int], minutes: float, chart: Path | None) -> None:
-    shares = [0.02, 0.1, 0.25, 0.5, 0.75, 1] if chart else [1]
+    shares = [0, 0.02, 0.1, 0.25, 0.5, 0.75, 1] if chart else [1]
     checkpoints, curves = [60 * minutes * share for share in shares], {}
     print("| Seed | Against level 8 | Against level 9 | Target |\n| --- | --- | --- | --- |")
     for seed in seeds:
@@ -166,7 +166,7 @@ def draw(checkpoints: list[float], curves: dict[int, list[float]], path: Path) -
     for seed, rates in curves.items():
         plot.plot(np.divide(checkpoints, 60), rates, "o-", markersize=4, label=f"seed {seed}")
     plot.set(xlabel="CPU minutes of self-play", ylabel="wins against level 8")
-    plot.set(xlim=(0, None), ylim=(0, None))
+    plot.set_ylim(0, max(map(max, curves.values())) + 0.1)
     plot.yaxis.set_major_formatter(PercentFormatter(1))
     plot.grid(alpha=0.25)
     plot.legend(loc="lower right", frameon=False)
