@@ -12,6 +12,7 @@ import time
 from html.parser import HTMLParser
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 import nova_luna as nl
@@ -71,6 +72,8 @@ def python(code, **environment):
 
 def interrupted(statement):
     """The last line that a process writes after Ctrl-C in a statement that would take hours."""
+    if sys.platform == "win32":
+        pytest.skip("sends a POSIX signal")
     code = (
         "import signal, nova_luna as nl; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"nl.simulate(1); print(flush=True)\n{statement}"

@@ -4,7 +4,6 @@ import functools
 import itertools
 import math
 import random
-import sys
 
 import pytest
 
@@ -68,7 +67,6 @@ def test_bad_arguments(tiles, seconds, words):
         nl.arrange(tiles, seconds=seconds)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_it():
     statement = "nl.arrange([nl.STANDARD_DECK[id] for id in range(2, 68, 3)], seconds=9999)"
     assert interrupted(statement) == "KeyboardInterrupt"

@@ -4,7 +4,6 @@ import dataclasses
 import json
 import pickle
 import random
-import sys
 
 import pytest
 from hypothesis import assume, given, settings
@@ -142,7 +141,6 @@ def test_search_beats_greedy_with_a_shuffled_and_repriced_deck(players):
     assert nl.match(bots, 60 // players, deck=deck, seed=1).win_rates()[0] >= 0.95
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("players", [1, 2])
 def test_ctrl_c_stops_a_rating(players):
     statement = f"nl.bots.Search(seconds=9999).rate(nl.Game({players}))"

@@ -371,6 +371,7 @@ def test_the_page_shows_the_better_move_in_the_position_before():
 
 
 @pytest.mark.rust
+@pytest.mark.system_fonts
 def test_the_chart_is_drawn_by_cairosvg():
     import io
 

@@ -414,7 +414,6 @@ def test_a_bot_splits_a_batch_that_is_over_the_limit(monkeypatch):
     assert max(sizes) == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     "call", ["mcts.run(nl.Batch(100), range(100))", "nl.simulate(200, bots=mcts, workers=2)"]
 )

@@ -210,7 +210,6 @@ def test_bad_perft_depth(depth, error):
         nl.perft(nl.Game(), depth)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_perft():
     assert interrupted("nl.perft(nl.Game(), 255)") == "KeyboardInterrupt"
 

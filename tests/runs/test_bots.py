@@ -146,7 +146,6 @@ def test_search_lets_other_threads_run():
 
 
 @rust
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     "statement",
     [

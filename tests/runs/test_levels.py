@@ -2,7 +2,6 @@
 
 import pickle
 import random
-import sys
 
 import numpy as np
 import pytest
@@ -139,7 +138,6 @@ def test_a_level_plays_the_same_game_in_the_engine_and_move_by_move(backend, n):
 
 
 @pytest.mark.rust
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     "statement",
     [
