@@ -18,7 +18,7 @@ from workloads import Trial
 
 RECORDED = "nl.simulate(300_000, bots='greedy', record=True)"
 #: For each bot, the games to count over, and the most instructions per move with AVX2.
-INSTRUCTIONS = {"random": (5000, 750), "greedy": (2000, 3000), "level-8": (100, 90_000)}
+INSTRUCTIONS = {"random": (5000, 750), "greedy": (2000, 3000), "level-8": (100, 80_000)}
 
 
 class Comparison(NamedTuple):
