@@ -144,6 +144,19 @@ def test_a_flat_evaluator_finds_a_win_in_one(players, simulations):
     assert result.value.tolist() == [[1] + [0] * (players - 1)] * 25
 
 
+@pytest.mark.parametrize("simulations", [1, 16])
+def test_the_seed_breaks_ties(simulations):
+    game, mcts = played(nl.Game(seed=0), 4), nl.bots.MCTS(flat, simulations=simulations)
+    actions = mcts.run(nl.Batch.from_games([game] * 600), range(600)).action
+    counts = np.bincount(actions, minlength=410)[encoding.action_mask(game)]
+    assert counts.min() > counts.mean() / 2
+
+
+def test_a_flat_evaluator_is_no_worse_than_random_play():
+    result = nl.match([nl.bots.MCTS(flat, simulations=16), "random"], 200, seed=0)
+    assert result.win_rates()[0] > 0.45
+
+
 def test_a_flat_evaluator_avoids_a_loss_in_one():
     def loses(game, move):
         later = after(game, move)

@@ -21,20 +21,22 @@ pub struct Candidates {
 
 impl Candidates {
     /// Picks the candidates of a root that has just been evaluated, and gives them edges.
-    pub fn new(tree: &mut Tree, simulations: usize, mut noise: Option<SplitMix64>) -> Self {
+    pub fn new(tree: &mut Tree, simulations: usize, explore: bool, mut rng: SplitMix64) -> Self {
         let mut moves =
             Vec::from_iter(tree.root_logits().iter().enumerate().map(|(index, logit)| {
-                let noisy = logit + noise.as_mut().map_or(0.0, gumbel);
-                Move { index, logit: noisy, priority: noisy }
+                let noisy = if explore { logit + gumbel(&mut rng) } else { *logit };
+                Move { index, logit: noisy, priority: noisy, tie_break: rng.next_u64() }
             }));
         for group in tree.nodes[ROOT].moves.groups() {
             let group = &mut moves[group];
-            group.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+            group.sort_by(|a, b| b.logit.total_cmp(&a.logit).then(a.tie_break.cmp(&b.tie_break)));
             for (rank, each) in group.iter_mut().enumerate() {
                 each.priority -= rank_penalty(rank as u16);
             }
         }
-        moves.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        // The moves that won a tie for their tile tend to have low numbers, so draw new ones.
+        moves.iter_mut().for_each(|each| each.tie_break = rng.next_u64());
+        moves.sort_by(|a, b| b.priority.total_cmp(&a.priority).then(a.tie_break.cmp(&b.tie_break)));
 
         let usual = ((WIDTH * (simulations as f32).sqrt()).ceil() as usize).min(simulations);
         let threshold = moves[0].logit - NEAR_TIE;
@@ -82,6 +84,8 @@ struct Move {
     logit: f32,
     /// Decides which moves become candidates.
     priority: f32,
+    /// A random number. Always taking the first of equal cells would build a straight line.
+    tie_break: u64,
 }
 
 fn score(tree: &Tree, &(edge, logit): &(usize, f32)) -> f32 {

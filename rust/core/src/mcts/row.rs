@@ -25,7 +25,7 @@ const DRAWS: usize = 16;
 const SOLO_UNIT: f32 = 6.0;
 /// Displays grow along a line, so a node has about this many more legal moves than the root.
 const EXTRA_MOVES: usize = 12;
-/// Keeps the Gumbel noise independent of the sampled draws.
+/// Keeps the random choices at the root independent of the sampled draws.
 const NOISE_STREAM: u64 = 0x6A3B_E16A_3BE1_6A3B;
 /// Evaluations are clamped to this size, so that no sum of them overflows.
 const LARGEST: f32 = 1e30;
@@ -129,8 +129,8 @@ impl Row {
         tree.expand(mover, estimate, self.leaf.take().expect("a waiting leaf"), logits);
         tree.back_up();
         if tree.nodes.len() == 1 {
-            let noise = explore.then(|| SplitMix64::new(*seed ^ NOISE_STREAM));
-            *candidates = Candidates::new(tree, *simulations, noise);
+            let rng = SplitMix64::new(*seed ^ NOISE_STREAM);
+            *candidates = Candidates::new(tree, *simulations, *explore, rng);
         }
     }
 
