@@ -260,9 +260,12 @@ def test_running_out_of_memory_is_an_error(make):
         "import resource, nova_luna as nl; nl.Batch\n"
         "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
         "resource.setrlimit(resource.RLIMIT_AS, (size + 150 * 2**20,) * 2)\n"
+        # The last batch might fit so exactly that no room is left for a thread's stack.
+        "room = bytes(2**24)\n"
         "kept = [first := nl.Batch(10_000)]\n"
         f"try:\n    while True: kept.append({make})\n"
-        "except MemoryError: print(len(kept))\n"
+        "except MemoryError: del room; print(len(kept))\n"
+        # Random games have large displays, so the rows must grow.
         "try:\n    while not first.is_over.all(): first.step(first.bot_actions('random'))\n"
         "except MemoryError: del kept\n"
         "while not first.is_over.all(): first.step(first.bot_actions('random'))",

@@ -9,6 +9,7 @@ mod play;
 pub use error::{LengthError, StepError};
 
 use std::collections::TryReserveError;
+use std::hint::black_box;
 
 use crate::rules::Game;
 use crate::rules::width::AnyState;
@@ -17,6 +18,9 @@ use crate::support::rng::SplitMix64;
 
 /// The number of rows that a thread takes at a time.
 const BLOCK: usize = 32;
+/// The address space that must stay free when rows grow. It is never touched, and is large enough
+/// that allocators return it to the system afterward.
+const SPARE_BYTES: usize = 40 << 20;
 
 #[derive(Clone, Debug)]
 struct Row {
@@ -109,15 +113,17 @@ impl Batch {
     /// Allocates any memory that the next step may need, so that running out of memory is an error
     /// here instead of a panic there.
     pub fn reserve(&mut self) -> Result<(), TryReserveError> {
+        let mut spare = Vec::new();
         let states = self.rows.iter_mut().map(|row| &mut row.game.state);
-        states.filter(|state| state.is_nearly_full()).try_for_each(AnyState::widen)
+        states.filter(|state| state.is_nearly_full()).try_for_each(|state| widen(state, &mut spare))
     }
 
     /// Like [`Batch::reserve`], for a [`Batch::put`] with these arguments.
     pub fn reserve_for(&mut self, indexes: &[usize], other: &Self) -> Result<(), TryReserveError> {
+        let mut spare = Vec::new();
         for (&index, source) in indexes.iter().zip(other.games()) {
             if !source.state.fits_small() {
-                self.rows[index].game.state.widen()?;
+                widen(&mut self.rows[index].game.state, &mut spare)?;
             }
         }
         Ok(())
@@ -173,4 +179,13 @@ impl Batch {
         row.seed = seed.unwrap_or(SplitMix64::output(self.seed, number));
         row.game.restart(row.seed);
     }
+}
+
+/// Widens a row while `spare` holds some memory back. Otherwise the rows could use up the last
+/// bytes, and the next small allocation would abort the process.
+fn widen(state: &mut AnyState, spare: &mut Vec<u8>) -> Result<(), TryReserveError> {
+    if matches!(state, AnyState::Small(_)) {
+        black_box(spare).try_reserve_exact(SPARE_BYTES)?;
+    }
+    state.widen()
 }
