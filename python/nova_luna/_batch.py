@@ -337,7 +337,7 @@ class Batch:
         :func:`simulate`, so asking twice gives the same actions.
 
         Raises:
-            SetupError: There is no bot of that name.
+            SetupError: The bot's name is unknown.
             IllegalMoveError: The bot chose an illegal move.
         """
         with self._lock:

@@ -252,27 +252,46 @@ def test_a_bad_call_changes_nothing(backend, call, error, words):
     assert records(batch) == before
 
 
+OUT_OF_MEMORY = """
+import resource, nova_luna as nl
+nl.Batch
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+limits = resource.getrlimit(resource.RLIMIT_AS)
+resource.setrlimit(resource.RLIMIT_AS, (size + 150 * 2**20, limits[1]))
+
+# The last batch might fit so exactly that no room is left for anything else.
+room = bytes(2**24)
+# A helper thread would reserve address space at an unpredictable moment.
+kept = [first := nl.Batch(10_000, workers=1)]
+try:
+    for _ in range(10):
+        kept.append({make})
+except MemoryError:
+    del room
+    print("no room for a batch")
+
+# Random games have large displays, so the rows must grow.
+def finish():
+    while not first.is_over.all():
+        first.step(first.bot_actions("random"))
+    print("finished")
+
+try:
+    finish()
+except MemoryError:
+    print("no room to grow")
+resource.setrlimit(resource.RLIMIT_AS, limits)
+finish()
+"""
+
+
 @pytest.mark.rust
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 @pytest.mark.parametrize("make", ["nl.Batch(10_000)", "first.copy()"])
 def test_running_out_of_memory_is_an_error(make):
-    done = python(
-        "import resource, nova_luna as nl; nl.Batch\n"
-        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
-        "resource.setrlimit(resource.RLIMIT_AS, (size + 150 * 2**20,) * 2)\n"
-        # The last batch might fit so exactly that no room is left for a thread's stack.
-        "room = bytes(2**24)\n"
-        "kept = [first := nl.Batch(10_000)]\n"
-        f"try:\n    while True: kept.append({make})\n"
-        "except MemoryError: del room; print(len(kept))\n"
-        # Random games have large displays, so the rows must grow.
-        "try:\n    while not first.is_over.all(): first.step(first.bot_actions('random'))\n"
-        "except MemoryError: del kept\n"
-        "while not first.is_over.all(): first.step(first.bot_actions('random'))",
-        NOVA_LUNA_BACKEND="rust",
-    )
+    done = python(OUT_OF_MEMORY.format(make=make), NOVA_LUNA_BACKEND="rust")
     assert (done.returncode, done.stderr) == (0, "")
-    assert int(done.stdout) < 10
+    assert done.stdout == "no room for a batch\nno room to grow\nfinished\n"
 
 
 @pytest.mark.rust

@@ -82,7 +82,7 @@ def test_level_8_beats_greedy_with_any_players_and_deck(setup):
 
 
 @pytest.mark.rust
-def test_level_8_shuns_a_tile_that_is_dearer_than_any_it_knows():
+def test_level_8_avoids_a_tile_that_costs_more_than_any_it_knows():
     def taken(cost):
         deck = nl.Deck({**nl.STANDARD_DECK, 63: nl.Tile(63, 3, cost, ["RR", "BB", "YY"])}.values())
         games = [nl.Game(seed=seed, deck=deck, pile=[63]) for seed in range(20)]

@@ -48,7 +48,7 @@ class Results:
         cls, run: Run, bots: tuple[AnyBot, ...], first: int, arrays: Columns, moves: Columns
     ) -> Self:
         results = cls.__new__(cls)
-        # With the moves at hand the bots are not needed, and they might not pickle.
+        # If the moves are kept, the bots are not needed, and they might not pickle.
         results._run, results._bots = replace(run, agents=()), () if moves else bots
         results._first, results._arrays, results._moves = first, arrays, moves
         return results
