@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 from html.parser import HTMLParser
 from pathlib import Path
@@ -87,6 +88,24 @@ def interrupted(statement):
             return process.communicate(timeout=20)[1].splitlines()[-1]
         finally:
             process.kill()
+
+
+def releases_the_gil(call, tries):
+    """With a huge switch interval, another thread can only run if the call releases the GIL."""
+    go, ran, interval = threading.Event(), [], sys.getswitchinterval()
+    thread = threading.Thread(target=lambda: ran.append(go.wait()))
+    call()  # The first call may import a module, which also releases the GIL.
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        for _ in range(tries):
+            if not ran:
+                call()
+        return bool(ran)
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
 
 
 def made_up_deck(size, seed=0, colors=4, most_tasks=3, costs=(1, 7), highest_id=9999):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import nova_luna as nl
-from helpers import played, python
+from helpers import played, python, releases_the_gil
 from nova_luna import encoding
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="pins the process to cores")
@@ -146,15 +146,9 @@ def test_threads_can_put_two_batches_into_each_other(backend, switch_interval):
 
 
 @pytest.mark.rust
-def test_a_heavy_call_of_a_batch_lets_other_threads_run(switch_interval):
-    batch, rounds = nl.Batch(3000, workers=1, backend="rust"), 0
-    worker = threading.Thread(target=lambda: [batch.bot_actions("greedy") for _ in range(100)])
-    switch_interval(100)  # Now only a release of the GIL lets this thread continue.
-    worker.start()
-    while worker.is_alive():
-        rounds += 1
-        worker.join(0.001)
-    assert rounds > 0
+def test_a_heavy_call_of_a_batch_lets_other_threads_run():
+    batch = nl.Batch(3000, workers=1, backend="rust")
+    assert releases_the_gil(lambda: batch.bot_actions("greedy"), 20_000)
 
 
 @pytest.mark.rust

@@ -1,15 +1,13 @@
 """The tree search over a user's evaluator."""
 
 import pickle
-import sys
-import threading
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import nova_luna as nl
-from helpers import games, interrupted, played, python, seeds, wheel
+from helpers import games, interrupted, played, python, releases_the_gil, seeds, wheel
 from nova_luna import encoding
 from nova_luna.bots import _mcts
 
@@ -437,26 +435,11 @@ def test_ctrl_c_stops_it(call):
 
 
 def test_the_trees_release_the_gil():
-    """With a huge switch interval, another thread only runs when this one releases the GIL."""
-    engine, go, ran = nl.Batch(500, workers=1)._engine, threading.Event(), []
+    engine = nl.Batch(500, workers=1)._engine
     trees = nl._engine.backends.rust().Mcts(engine, [0] * 500, 1, False)
     leaves, moves = trees.descend()
     features = nl.Features._empty(leaves, len(encoding.state_features(2, version=2)), moves)
-    thread, interval = (
-        threading.Thread(target=lambda: ran.append(go.wait())),
-        sys.getswitchinterval(),
-    )
-    sys.setswitchinterval(1000)
-    try:
-        thread.start()
-        go.set()
-        for _ in range(20_000):
-            if not ran:
-                trees.features(*features)
-        assert ran
-    finally:
-        sys.setswitchinterval(interval)
-        thread.join()
+    assert releases_the_gil(lambda: trees.features(*features), 20_000)
 
 
 def test_without_the_extension_it_says_what_is_missing():

@@ -7,13 +7,12 @@ import pickle
 import random
 import subprocess
 import sys
-import threading
 
 import pytest
 from hypothesis import assume, given, settings
 
 import nova_luna as nl
-from helpers import arrays, games, interrupted, played, seeds
+from helpers import arrays, games, interrupted, played, releases_the_gil, seeds
 from nova_luna.bots import Greedy, Random, Search
 
 rust = pytest.mark.rust
@@ -130,19 +129,8 @@ def test_bad_budgets(budget, error):
 
 @rust
 def test_search_lets_other_threads_run():
-    thinker = threading.Thread(target=Search(seconds=0.5), args=[played(nl.Game(seed=1), 12)])
-    interval, rounds = sys.getswitchinterval(), 0
-    sys.setswitchinterval(
-        100
-    )  # From here on, this thread can only continue if the other one releases the GIL.
-    try:
-        thinker.start()
-        while thinker.is_alive():
-            rounds += 1
-            thinker.join(0.001)
-    finally:
-        sys.setswitchinterval(interval)
-    assert rounds > 3
+    game = played(nl.Game(seed=1), 12)
+    assert releases_the_gil(lambda: Search(seconds=0.1)(game, random.Random(0)), 100)
 
 
 @rust

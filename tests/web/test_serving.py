@@ -137,7 +137,7 @@ def test_a_missing_or_damaged_game(board):
 
 #: The board, with analyses that never end by themselves, and a warning as on a busy machine.
 PROGRAM = """
-import logging, sys
+import logging, signal, sys
 from nova_luna._cli import main
 from nova_luna._web import searches
 
@@ -146,6 +146,8 @@ def advice(game, seconds, advise=searches.advice):
     return advise(game, 3600)
 
 searches.advice = advice
+# A shell that runs the tests in the background makes them ignore Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(main())
 """
 
